@@ -1,0 +1,45 @@
+//! The one error type. Its variants are what callers tell apart: whose fault it was.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why something could not be done. The text is written for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A scene, volume, shader or argument is wrong.
+    #[error("{0}")]
+    Input(String),
+    /// There is no usable GPU, or the device failed.
+    #[error("{0}")]
+    Gpu(String),
+    /// The caller asked for the work to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// The result of anything here that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Bad input that belongs to no file.
+    pub fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    /// Bad input, as `path: cause`.
+    pub fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::Input(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// The end of a message about an unknown name: the closest known one, or else all of them.
+pub fn suggest<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<S> = known.into_iter().collect();
+    let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
+    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        None => "there are none".into(),
+        Some(best) if likeness(best) > 0.8 => format!("did you mean `{best}`?"),
+        Some(_) => format!("the choices are `{}`", names.join("`, `")),
+    }
+}

@@ -1,0 +1,6 @@
+//! A research workbench for volume rendering.
+
+mod error;
+pub mod volume;
+
+pub use error::{Error, Result, suggest};

@@ -1,0 +1,147 @@
+//! One frame of a volume in host memory, as slices that arrive one by one.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
+
+use glam::{UVec2, UVec3};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Header, Reader, Statistics, Voxel, Voxels};
+use crate::{Result, with_voxels};
+
+/// How close a delivered slice is to the true one, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Quality {
+    /// A copy of a distant slice.
+    FarReplicate,
+    /// A copy of the slice next to it.
+    AdjacentReplicate,
+    /// The right slice with fewer pixels.
+    Subresolution,
+    /// The right slice with altered values.
+    Lossy,
+    /// The true slice.
+    Full,
+}
+
+impl Quality {
+    /// Whether the data belongs to another slice.
+    pub fn is_replicate(self) -> bool {
+        self <= Self::AdjacentReplicate
+    }
+}
+
+/// One delivered slice. It keeps the size at which it was decoded.
+#[derive(Clone, Debug)]
+pub struct Slice {
+    voxels: Arc<Voxels>,
+    size: UVec2,
+    statistics: Statistics,
+    /// How close it is to the true slice.
+    pub quality: Quality,
+}
+
+impl Slice {
+    /// A slice of `size` voxels.
+    pub fn new(voxels: Voxels, size: UVec2, quality: Quality) -> Self {
+        assert_eq!(voxels.len() as u64, size.as_u64vec2().element_product(), "slice size");
+        Self { statistics: Statistics::of(&voxels), voxels: Arc::new(voxels), size, quality }
+    }
+
+    /// The same voxels, not copied, under another quality.
+    pub fn with_quality(&self, quality: Quality) -> Self {
+        Self { quality, ..self.clone() }
+    }
+
+    /// The voxels at `size`; a slice of another size is scaled by taking the nearest voxel.
+    pub fn at_size(&self, size: UVec2) -> Cow<'_, Voxels> {
+        if size == self.size {
+            return Cow::Borrowed(&self.voxels);
+        }
+        let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
+        let offsets = pixels.map(|pixel| self.offset(pixel, size));
+        Cow::Owned(with_voxels!(&*self.voxels, values => Voxel::wrap(offsets.map(|at| values[at]).collect())))
+    }
+
+    fn offset(&self, pixel: UVec2, size: UVec2) -> usize {
+        let own = (pixel.as_u64vec2() * 2 + 1) * self.size.as_u64vec2() / (size.as_u64vec2() * 2);
+        (own.y * u64::from(self.size.x) + own.x) as usize
+    }
+}
+
+/// One frame of a volume. Clones share the voxels.
+#[derive(Clone, Debug)]
+pub struct Volume {
+    header: Header,
+    slices: Vec<Option<Slice>>,
+}
+
+impl Volume {
+    /// A volume of which nothing has arrived.
+    pub fn empty(header: Header) -> Self {
+        Self { slices: vec![None; header.grid.dims.z as usize], header }
+    }
+
+    /// Reads a whole frame. `on_slice` hears of each slice, and its error ends the read.
+    pub fn read(reader: &dyn Reader, frame: u32, on_slice: &(dyn Fn() -> Result<()> + Sync)) -> Result<Self> {
+        let size = reader.header().grid.dims.truncate();
+        let volume = Mutex::new(Self::empty(reader.header().clone()));
+        reader.read(frame, &|z, voxels| {
+            let slice = Slice::new(voxels, size, Quality::Full);
+            volume.lock().expect("no delivery panics").deliver(z, slice);
+            on_slice()
+        })?;
+        Ok(volume.into_inner().expect("no delivery panics"))
+    }
+
+    /// A complete volume whose stored values come from a function of the voxel index.
+    pub fn from_fn(header: Header, stored: impl Fn(UVec3) -> f64 + Sync) -> Self {
+        let dims = header.grid.dims;
+        let slice = |z| {
+            let mut voxels = Voxels::zeroed(header.scalar, dims.x as usize * dims.y as usize);
+            for at in 0..voxels.len() {
+                let (x, y) = (at % dims.x as usize, at / dims.x as usize);
+                voxels.set(at, stored(UVec3::new(x as u32, y as u32, z)));
+            }
+            Some(Slice::new(voxels, dims.truncate(), Quality::Full))
+        };
+        Self { slices: (0..dims.z).into_par_iter().map(slice).collect(), header }
+    }
+
+    /// Size, place and type.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Slice `z`, if it has arrived.
+    pub fn slice(&self, z: u32) -> Option<&Slice> {
+        self.slices.get(z as usize)?.as_ref()
+    }
+
+    /// Takes a slice, unless a better one is there. Returns whether it was taken.
+    pub fn deliver(&mut self, z: u32, slice: Slice) -> bool {
+        assert_eq!(slice.voxels.scalar(), self.header.scalar, "slice type");
+        let held = &mut self.slices[z as usize];
+        let taken = held.as_ref().is_none_or(|held| held.quality <= slice.quality);
+        if taken {
+            *held = Some(slice);
+        }
+        taken
+    }
+
+    /// The physical value of a voxel, if it is inside the grid and has arrived.
+    pub fn value(&self, index: UVec3) -> Option<f64> {
+        let dims = self.header.grid.dims;
+        let slice = self.slice(index.z).filter(|_| index.cmplt(dims).all())?;
+        let stored = slice.voxels.get(slice.offset(index.truncate(), dims.truncate()));
+        Some(self.header.rescale.apply(stored))
+    }
+
+    /// Range and mean of what has arrived, in physical units.
+    pub fn statistics(&self) -> Statistics {
+        let slices = self.slices.iter().flatten().map(|slice| slice.statistics);
+        slices.fold(Statistics::EMPTY, Statistics::merge).rescaled(self.header.rescale)
+    }
+}
