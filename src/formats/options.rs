@@ -1,0 +1,60 @@
+//! What a user can say about a file beside its path.
+
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::suggest;
+use crate::volume::Scalar;
+
+/// What a user can say about a file beside its path.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// Replaces the file's voxel spacing; its origin and directions stay.
+    pub spacing: Option<[f64; 3]>,
+    /// Reads the file as bare voxels.
+    pub raw: Option<RawLayout>,
+    /// Which variable, array or series of a file that holds several.
+    pub variable: Option<String>,
+    /// Which channel, from 0; the first if not given.
+    pub channel: Option<u32>,
+}
+
+/// How bare voxels lie in a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RawLayout {
+    /// Voxels per axis, x fastest.
+    pub dims: [u32; 3],
+    /// The number type.
+    #[serde(rename = "type")]
+    pub scalar: Scalar,
+    /// Whether the most significant byte comes first.
+    #[serde(default)]
+    pub big_endian: bool,
+    /// Bytes before the first voxel.
+    #[serde(default)]
+    pub offset: u64,
+}
+
+impl Options {
+    /// The chosen channel of a file that has `count`.
+    pub(super) fn channel_of(&self, count: u64) -> Result<u64> {
+        let channel = u64::from(self.channel.unwrap_or(0));
+        ensure!(channel < count, "there is no channel {channel}: the file has {count}, counted from 0");
+        Ok(channel)
+    }
+
+    /// The place of the chosen variable among `names`. Only a lone one is taken without asking.
+    pub(super) fn variable_of(&self, names: &[impl AsRef<str>]) -> Result<usize> {
+        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+        match (&self.variable, names.len()) {
+            (_, 0) => bail!("it holds no volume"),
+            (None, 1) => Ok(0),
+            (None, _) => bail!("it holds several volumes; choose a `variable` from `{}`", names.join("`, `")),
+            (Some(wanted), _) => match names.iter().position(|name| name == wanted) {
+                Some(place) => Ok(place),
+                None => bail!("there is no variable `{wanted}`; {}", suggest(wanted, names)),
+            },
+        }
+    }
+}
