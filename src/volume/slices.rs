@@ -7,7 +7,7 @@ use glam::{UVec2, UVec3};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Header, Reader, Statistics, Voxel, Voxels};
+use super::{Header, Landmarks, Reader, Statistics, Voxel, Voxels};
 use crate::{Result, with_voxels};
 
 /// How close a delivered slice is to the true one, worst first.
@@ -76,12 +76,16 @@ impl Slice {
 pub struct Volume {
     header: Header,
     slices: Vec<Option<Slice>>,
+    /// When each slice last changed, counted in changes to the volume; 0 for never.
+    stamps: Vec<u64>,
+    revision: u64,
 }
 
 impl Volume {
     /// A volume of which nothing has arrived.
     pub fn empty(header: Header) -> Self {
-        Self { slices: vec![None; header.grid.dims.z as usize], header }
+        let count = header.grid.dims.z as usize;
+        Self { header, slices: vec![None; count], stamps: vec![0; count], revision: 0 }
     }
 
     /// Reads a whole frame. `on_slice` hears of each slice, and its error ends the read.
@@ -107,7 +111,8 @@ impl Volume {
             }
             Some(Slice::new(voxels, dims.truncate(), Quality::Full))
         };
-        Self { slices: (0..dims.z).into_par_iter().map(slice).collect(), header }
+        let slices: Vec<_> = (0..dims.z).into_par_iter().map(slice).collect();
+        Self { stamps: vec![1; slices.len()], slices, header, revision: 1 }
     }
 
     /// Size, place and type.
@@ -127,8 +132,54 @@ impl Volume {
         let taken = held.as_ref().is_none_or(|held| held.quality <= slice.quality);
         if taken {
             *held = Some(slice);
+            self.revision += 1;
+            self.stamps[z as usize] = self.revision;
         }
         taken
+    }
+
+    /// Writes a physical value into the part of a box that is inside the grid and has arrived.
+    /// The slices keep their quality.
+    pub fn paint(&mut self, origin: UVec3, size: UVec3, value: f64) {
+        let Header { grid, rescale, .. } = self.header;
+        let end = origin.saturating_add(size).min(grid.dims);
+        let stored = (value - rescale.intercept) / rescale.slope;
+        for z in (origin.z..end.z).filter(|_| origin.cmplt(end).all()) {
+            let Some(slice) = self.slice(z) else { continue };
+            let mut voxels = slice.at_size(grid.dims.truncate()).into_owned();
+            for row in (origin.y..end.y).map(|y| y as usize * grid.dims.x as usize) {
+                (origin.x..end.x).for_each(|x| voxels.set(row + x as usize, stored));
+            }
+            self.deliver(z, Slice::new(voxels, grid.dims.truncate(), slice.quality));
+        }
+    }
+
+    /// Counts the changes to the volume.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The revision in which any of these slices last changed; 0 if none has arrived.
+    pub fn last_change(&self, slices: std::ops::Range<usize>) -> u64 {
+        self.stamps[slices].iter().copied().max().unwrap_or(0)
+    }
+
+    /// The landmarks of a repeatable random sample, and of both ends of the range.
+    pub fn landmarks(&self) -> Landmarks {
+        let (dims, mut random) = (self.header.grid.dims, fastrand::Rng::with_seed(0));
+        let picks =
+            (0..1 << 15).filter_map(|_| self.value(dims.to_array().map(|count| random.u32(..count)).into()));
+        let mut sample: Vec<f64> = picks.chain(self.statistics().range().into_iter().flatten()).collect();
+        sample.retain(|value| value.is_finite());
+        sample.sort_unstable_by(f64::total_cmp);
+        Landmarks::of(&sample)
+    }
+
+    /// A hash of the stored voxels.
+    pub fn hash(&self) -> String {
+        let slices =
+            self.slices.par_iter().flatten().map(|slice| *blake3::hash(slice.voxels.bytes()).as_bytes());
+        blake3::hash(slices.collect::<Vec<_>>().as_flattened()).to_string()
     }
 
     /// The physical value of a voxel, if it is inside the grid and has arrived.
