@@ -1,0 +1,265 @@
+//! A YAML file as an editable tree that remembers where each value came from.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+use serde_path_to_error::Segment;
+
+use super::yaml::{self, Lines, join};
+use super::{Flaw, built_in_scenes};
+use crate::{Error, Result, suggest};
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_KEY_DEPTH: usize = 32;
+
+/// A scene or manifest as written, with any later edits.
+#[derive(Clone, Debug)]
+pub struct Document {
+    tree: Value,
+    origin: Arc<Origin>,
+    /// Oldest first.
+    edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug)]
+struct Edit {
+    key: String,
+    value: Value,
+    /// The key in the file that asked for it, if any.
+    asked_by: Option<String>,
+}
+
+#[derive(Debug, Default)]
+struct Origin {
+    path: PathBuf,
+    on_disk: bool,
+    text: String,
+    lines: Lines,
+    tree: Value,
+}
+
+impl Document {
+    /// Opens what a user names: a scene file, a volume, or a built-in scene.
+    pub fn open(path: &Path) -> Result<Self> {
+        if let Some((_, text)) = built_in_scenes().find(|(name, _)| path == Path::new(name) && !path.exists())
+        {
+            return Self::parse(text, path);
+        }
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension == "yaml" || extension == "yml" { Self::read(path) } else { Self::for_volume(path) }
+    }
+
+    /// Reads a YAML file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let failed = |cause| Error::in_file(path, cause);
+        if path.metadata().map_err(failed)?.len() > MAX_FILE_BYTES {
+            return Err(Error::in_file(path, "the file is larger than the limit of 32 MiB"));
+        }
+        Self::from_text(&std::fs::read_to_string(path).map_err(failed)?, path, true)
+    }
+
+    /// Parses YAML text. `path` names it in messages, and relative paths start from its folder.
+    pub fn parse(text: &str, path: &Path) -> Result<Self> {
+        Self::from_text(text, path, false)
+    }
+
+    fn from_text(text: &str, path: &Path, on_disk: bool) -> Result<Self> {
+        let mut origin = Origin { path: path.into(), on_disk, text: text.into(), ..Origin::default() };
+        (origin.tree, origin.lines) = yaml::parse(text).map_err(|(line, cause)| origin.error(line, cause))?;
+        Ok(Self::unedited(origin))
+    }
+
+    fn unedited(origin: Origin) -> Self {
+        Self { tree: origin.tree.clone(), origin: Arc::new(origin), edits: Vec::new() }
+    }
+
+    /// Reads the file again. An edit is kept unless the file has changed the same key.
+    pub fn read_again(&self) -> Result<Self> {
+        let mut fresh = Self::read(self.path())?;
+        for Edit { key, value, .. } in self.edits.iter().filter(|edit| edit.asked_by.is_none()) {
+            let mut edited = fresh.clone();
+            let unchanged = value_below(&self.origin.tree, key) == value_below(&fresh.origin.tree, key);
+            if unchanged && edited.set(key, value.clone(), None).is_ok() {
+                fresh = edited;
+            }
+        }
+        Ok(fresh)
+    }
+
+    /// The document as its text says, without edits.
+    pub fn as_written(&self) -> Self {
+        Self { tree: self.origin.tree.clone(), origin: self.origin.clone(), edits: Vec::new() }
+    }
+
+    /// The scene of a bare volume: one viewport, with everything else left to the defaults.
+    pub fn for_volume(path: &Path) -> Result<Self> {
+        let file = path.file_name().unwrap_or(path.as_os_str());
+        let file = file.to_str().ok_or_else(|| Error::in_file(path, "the name is not valid Unicode"))?;
+        let tree = json!({
+            "volumes": {"volume": {"path": file}},
+            "viewports": {"main": {"pacing": {"controller": "predictive"}}},
+        });
+        Ok(Self::unedited(Origin { path: path.into(), tree, ..Origin::default() }))
+    }
+
+    /// The path or name that was opened.
+    pub fn path(&self) -> &Path {
+        &self.origin.path
+    }
+
+    /// Whether the text came from the file at [`Self::path`].
+    pub fn is_on_disk(&self) -> bool {
+        self.origin.on_disk
+    }
+
+    /// Whether it was made for a volume, and has no text of its own.
+    pub fn is_bare_volume(&self) -> bool {
+        self.origin.text.is_empty() && !self.origin.on_disk
+    }
+
+    /// Where relative paths start.
+    pub fn folder(&self) -> &Path {
+        self.origin.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The values, edits included.
+    pub fn tree(&self) -> &Value {
+        &self.tree
+    }
+
+    /// The same document without a top-level key.
+    pub fn without(mut self, key: &str) -> Self {
+        self.tree.as_object_mut().map(|sections| sections.shift_remove(key));
+        self
+    }
+
+    /// Applies `dotted.key=VALUE`, where `VALUE` is YAML.
+    pub fn assign(&mut self, assignment: &str) -> Result<()> {
+        let failed = |cause: &str| Error::input(format!("--set {assignment}: {cause}"));
+        let (key, text) = assignment.split_once('=').ok_or_else(|| failed("write it as dotted.key=VALUE"))?;
+        let (value, _) = yaml::parse(text).map_err(|(_, cause)| failed(&cause))?;
+        self.set(key.trim(), value, None)
+    }
+
+    /// Sets a dotted key; null removes it. Later errors about the value point at the key
+    /// `asked_by` of the file, if one is given.
+    pub fn set(&mut self, key: &str, value: Value, asked_by: Option<&str>) -> Result<()> {
+        self.edits.retain(|edit| edit.key != key);
+        self.edits.push(Edit { key: key.into(), value: value.clone(), asked_by: asked_by.map(Into::into) });
+        if key.split('.').any(str::is_empty) || key.split('.').count() > MAX_KEY_DEPTH {
+            return Err(self.error(key, "this is no dotted key, such as viewports.main.params.step"));
+        }
+        set_below(&mut self.tree, "", key, value).map_err(|cause| self.error(key, cause))
+    }
+
+    /// Reads the value under a top-level key, or the whole document under `""`.
+    pub fn section<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
+        let value = if key.is_empty() { &self.tree } else { &self.tree[key] };
+        serde_path_to_error::deserialize(value).map_err(|error| {
+            let key = error.path().iter().fold(key.to_owned(), |key, segment| match segment {
+                Segment::Seq { index } => join(&key, &index.to_string()),
+                Segment::Map { key: name } => join(&key, name),
+                Segment::Enum { .. } | Segment::Unknown => key,
+            });
+            self.error(&key, in_plain_words(&error.inner().to_string()))
+        })
+    }
+
+    /// An error that says where `key` was written.
+    pub fn error(&self, key: &str, cause: impl Display) -> Error {
+        let message = if key.is_empty() { cause.to_string() } else { format!("{key}: {cause}") };
+        let covers = |edited: &str| {
+            key.strip_prefix(edited).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let written = match self.edits.iter().rev().find(|edit| {
+            covers(&edit.key) || edit.key.starts_with(key) && value_below(&self.origin.tree, key).is_null()
+        }) {
+            Some(Edit { asked_by: None, .. }) => return Error::input(format!("cannot set {message}")),
+            Some(Edit { asked_by: Some(asked_by), .. }) => asked_by,
+            None => key,
+        };
+        let mut nearest_first = std::iter::successors(Some(written), |key| Some(key.rsplit_once('.')?.0));
+        self.origin.error(nearest_first.find_map(|key| self.origin.lines.get(key).copied()), message)
+    }
+
+    /// A [`Flaw`] as an error that says where it was written.
+    pub fn locate(&self, (key, cause): Flaw) -> Error {
+        self.error(&key, cause)
+    }
+}
+
+impl Origin {
+    fn error(&self, line: Option<u64>, message: impl Display) -> Error {
+        let Some(line) = line.filter(|&line| line > 0) else { return Error::in_file(&self.path, message) };
+        let quoted = self.text.lines().nth(line as usize - 1).unwrap_or_default().trim();
+        Error::input(format!("{}:{line}: {message}\n{line:>5} | {quoted:.160}", self.path.display()))
+    }
+}
+
+/// Splits off the name of a child. A name may itself hold dots, so an existing one wins over the first dot.
+fn split_first<'a>(node: &Value, key: &'a str) -> (&'a str, Option<&'a str>) {
+    let ends = || key.match_indices('.').map(|(dot, _)| dot).chain([key.len()]);
+    let end = ends().rfind(|&end| node.get(&key[..end]).is_some()).or(ends().next()).unwrap_or(key.len());
+    (&key[..end], key.get(end + 1..))
+}
+
+fn value_below<'a>(node: &'a Value, key: &str) -> &'a Value {
+    let (name, rest) = split_first(node, key);
+    let child = name.parse().ok().and_then(|index: usize| node.get(index)).unwrap_or(&node[name]);
+    rest.map_or(child, |rest| value_below(child, rest))
+}
+
+fn set_below(node: &mut Value, parent: &str, key: &str, value: Value) -> Result<(), String> {
+    if node.is_null() {
+        *node = Map::new().into();
+    }
+    let (name, rest) = split_first(node, key);
+    let child = match node {
+        Value::Object(map) if rest.is_none() && value.is_null() => {
+            map.shift_remove(name);
+            return Ok(());
+        }
+        // A mistyped name would otherwise add a viewport and leave the intended one as it was.
+        Value::Object(map) if parent == "viewports" && rest.is_some() && !map.contains_key(name) => {
+            return Err(format!("there is no viewport `{name}`; {}", suggest(name, map.keys())));
+        }
+        Value::Object(map) => map.entry(name).or_insert(Value::Null),
+        Value::Array(items) => {
+            let count = items.len();
+            (name.parse().ok().and_then(|index: usize| items.get_mut(index))).ok_or_else(|| {
+                format!("`{parent}` is a list of {count}, counted from 0, and has no `{name}`")
+            })?
+        }
+        _ => return Err(format!("`{parent}` is a single value and has no `{name}`")),
+    };
+    match rest {
+        Some(rest) => set_below(child, &join(parent, name), rest, value)?,
+        None => *child = value,
+    }
+    Ok(())
+}
+
+/// Serde speaks of fields, variants and Rust types; users wrote keys, words and numbers.
+fn in_plain_words(message: &str) -> String {
+    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    for (serde_term, term) in [("unknown field", "unknown key"), ("unknown variant", "unknown value")] {
+        if let (true, [unknown, known @ ..]) = (message.starts_with(serde_term), quoted.as_slice()) {
+            return format!("{term} `{unknown}`; {}", suggest(unknown, known));
+        }
+    }
+    if let Some((found, _)) = message.split_once("expected struct") {
+        return format!("{found}expected keys with values");
+    }
+    [
+        ("missing field", "missing key"),
+        ("u32", "a whole number"),
+        ("u64", "a whole number"),
+        ("f32", "a number"),
+        ("f64", "a number"),
+    ]
+    .iter()
+    .fold(message.to_owned(), |message, (serde_term, term)| message.replace(serde_term, term))
+}

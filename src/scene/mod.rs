@@ -1,0 +1,38 @@
+//! The scene: its YAML, cameras, transfer functions and timeline.
+
+mod built_in;
+mod camera;
+mod document;
+mod model;
+mod params;
+mod timeline;
+mod transfer;
+mod units;
+mod volume_spec;
+mod yaml;
+
+pub use built_in::{DEFAULT_SCENE, built_in_scenes};
+pub use camera::{Camera, CameraSpec, Projection};
+pub use document::Document;
+pub use model::{
+    Adapt, Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, Pacing, ProfileName, Refill, Scene,
+    Viewport,
+};
+pub use params::{Param, ParamKind, Params};
+pub use timeline::{Command, Paint, Timeline};
+pub use transfer::{Look, Point, Transfer, TransferSpec};
+pub use units::{Bytes, Milliseconds};
+pub use volume_spec::{Order, Stream, VolumeSpec};
+
+/// Something wrong with a part of the scene: the dotted key below that part, and the cause.
+pub type Flaw = (String, String);
+
+/// A [`Flaw`] at `key`, unless `sound`.
+pub fn require(sound: bool, key: impl Into<String>, cause: impl Into<String>) -> Result<(), Flaw> {
+    if sound { Ok(()) } else { Err((key.into(), cause.into())) }
+}
+
+/// Moves a [`Flaw`] below `parent`.
+pub fn below(parent: &str) -> impl Fn(Flaw) -> Flaw {
+    move |(key, cause)| (yaml::join(parent, &key), cause)
+}

@@ -1,0 +1,302 @@
+//! What a scene says, apart from its timeline.
+
+use glam::DVec3;
+use indexmap::IndexMap;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Bytes, CameraSpec, Document, Flaw, Milliseconds, TransferSpec, VolumeSpec, below, require};
+use crate::{Result, suggest};
+
+const VERSION: u32 = 1;
+const MAX_VIEWPORTS: usize = 64;
+
+/// The most pixels along an edge of a viewport.
+pub const MAX_IMAGE_EDGE: u32 = 8192;
+
+/// A scene whose keys, ranges and references have been checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    /// The version of the scene format.
+    #[serde(default = "current_version")]
+    pub version: u32,
+    /// The device that the scene pretends to run on.
+    #[serde(default)]
+    pub device: Device,
+    /// The volumes, by name.
+    #[serde(default)]
+    pub volumes: IndexMap<String, VolumeSpec>,
+    /// The viewports, by name, in the order written.
+    pub viewports: IndexMap<String, Viewport>,
+    /// Read by [`Timeline`](super::Timeline).
+    #[serde(default, skip_serializing, rename = "timeline")]
+    _timeline: IgnoredAny,
+}
+
+fn current_version() -> u32 {
+    VERSION
+}
+
+/// Limits on texture size and memory.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Device {
+    /// The class of device whose limits apply.
+    pub profile: ProfileName,
+    /// Replaces the profile's longest texture edge.
+    pub max_edge: Option<u32>,
+    /// Replaces the profile's texture memory.
+    pub budget: Option<Bytes>,
+    /// Which unclaimed set leaves first.
+    pub eviction: Eviction,
+    /// How much arriving or edited data one frame uploads.
+    pub refill: Refill,
+}
+
+/// A class of device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProfileName {
+    /// The adapter's own limits.
+    #[default]
+    Auto,
+    /// Edge 256, 1 GiB.
+    LowTablet,
+    /// Edge 256, 2 GiB.
+    Low,
+    /// Edge 2048, 8 GiB.
+    Medium,
+    /// Edge 2048, 32 GiB.
+    High,
+    /// Edge 4096, 32 GiB.
+    #[serde(rename = "high-texture-4096")]
+    HighTexture4096,
+}
+
+/// An eviction policy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Eviction {
+    /// The set that was last claimed longest ago.
+    #[default]
+    LeastRecentlyUsed,
+    /// The set with the most bytes.
+    LargestFirst,
+    /// The set that is cheapest to fill again per byte freed, discounted by its age.
+    CostAware,
+}
+
+/// A per-frame limit on refilling changed slices. A frame always refills at least one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Refill {
+    /// The most slices per texture set.
+    pub slices: u32,
+    /// The most time. Without it the window allows 8 ms, and a replay any time, so that it repeats.
+    pub time: Option<Milliseconds>,
+}
+
+impl Default for Refill {
+    fn default() -> Self {
+        Self { slices: 64, time: None }
+    }
+}
+
+/// One picture of the scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Viewport {
+    /// The render type.
+    #[serde(rename = "type")]
+    pub render_type: String,
+    /// The volume's name. It may be left out where the scene has one volume.
+    pub volume: Option<String>,
+    /// Width and height in pixels.
+    pub size: [u32; 2],
+    /// What is stated of the camera.
+    pub camera: CameraSpec,
+    /// What is stated of the transfer function.
+    pub transfer: TransferSpec,
+    /// The render type's parameters.
+    pub params: IndexMap<String, Value>,
+    /// The strategy to draw with, in place of the type's own selection.
+    pub strategy: Option<String>,
+    /// How quality is traded for time.
+    pub pacing: Pacing,
+    /// What is cut away.
+    pub clip: Clip,
+    /// The colour behind the picture in the window and in PNG files.
+    pub background: Option<[f32; 3]>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            render_type: "dvr".into(),
+            volume: None,
+            size: [512, 512],
+            camera: CameraSpec::default(),
+            transfer: TransferSpec::default(),
+            params: IndexMap::new(),
+            strategy: None,
+            pacing: Pacing::default(),
+            clip: Clip::default(),
+            background: None,
+        }
+    }
+}
+
+/// How a viewport holds its frame time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Pacing {
+    /// The controller's name.
+    pub controller: String,
+    /// The GPU time to hold. Without it, 16 ms on a hardware GPU and 100 ms on a software driver.
+    pub target: Option<Milliseconds>,
+    /// What the controller may change.
+    pub adapt: Adapt,
+}
+
+impl Default for Pacing {
+    fn default() -> Self {
+        Self { controller: "fixed".into(), target: None, adapt: Adapt::Both }
+    }
+}
+
+/// What a controller may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Adapt {
+    /// The distance between samples.
+    Step,
+    /// The number of pixels.
+    Scale,
+    /// Both.
+    Both,
+}
+
+/// The part of the world that is drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Clip {
+    /// Only the inside of this box.
+    #[serde(rename = "box")]
+    pub inside: Option<ClipBox>,
+    /// Only the side of each plane to which its normal points.
+    pub planes: Vec<ClipPlane>,
+}
+
+/// A box along the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClipBox {
+    /// The lowest corner.
+    pub min: DVec3,
+    /// The highest corner.
+    pub max: DVec3,
+}
+
+/// A half-space.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClipPlane {
+    /// A point on the plane.
+    pub point: DVec3,
+    /// Points to the side that is kept.
+    pub normal: DVec3,
+}
+
+impl Clip {
+    /// The most half-spaces: six planes and a box.
+    pub const MAX_HALF_SPACES: usize = 12;
+
+    /// The planes, and the box as six more.
+    pub fn half_spaces(&self) -> impl Iterator<Item = ClipPlane> {
+        let faces = self.inside.into_iter().flat_map(|ClipBox { min, max }| {
+            DVec3::AXES.map(|axis| [(min, axis), (max, -axis)]).into_iter().flatten()
+        });
+        faces.map(|(point, normal)| ClipPlane { point, normal }).chain(self.planes.iter().copied())
+    }
+
+    fn check(&self) -> Result<(), Flaw> {
+        let ordered = self.inside.is_none_or(|inside| inside.min.cmplt(inside.max).all());
+        require(ordered, "box", "`min` must be below `max` on every axis")?;
+        require(self.planes.len() <= 6, "planes", "there may be at most 6")?;
+        self.planes.iter().enumerate().try_for_each(|(index, plane)| {
+            require(
+                plane.normal.try_normalize().is_some(),
+                format!("planes.{index}.normal"),
+                "it has no length",
+            )
+        })
+    }
+}
+
+impl Scene {
+    /// Reads and checks a document.
+    pub fn read(document: &Document) -> Result<Self> {
+        // A newer scene may have keys that are unknown here, and its version is the better message.
+        if let Some(version) = document.tree().get("version").filter(|&version| version != VERSION) {
+            let cause = format!("this voxbench reads scenes of version {VERSION}, not {version}");
+            return Err(document.error("version", cause));
+        }
+        if document.tree().is_null() {
+            return Err(document.error("", "the scene is empty; it needs at least `viewports`"));
+        }
+        let mut scene: Self = document.section("")?;
+        if let (1, Some(only)) = (scene.volumes.len(), scene.volumes.keys().next()) {
+            for viewport in scene.viewports.values_mut() {
+                viewport.volume.get_or_insert_with(|| only.clone());
+            }
+        }
+        scene.check().map_err(|flaw| document.locate(flaw))?;
+        Ok(scene)
+    }
+
+    fn check(&self) -> Result<(), Flaw> {
+        let device = &self.device;
+        require(device.max_edge != Some(0), "device.max_edge", "it must be at least 1")?;
+        require(
+            device.budget != Some(Bytes(0)),
+            "device.budget",
+            "it must be above 0; leave it out for the profile's memory",
+        )?;
+        require(device.refill.slices > 0, "device.refill.slices", "it must be at least 1")?;
+        let count = self.viewports.len();
+        require(
+            (1..=MAX_VIEWPORTS).contains(&count),
+            "viewports",
+            format!("there must be 1 to {MAX_VIEWPORTS}"),
+        )?;
+        for (name, volume) in &self.volumes {
+            volume.check().map_err(below(&format!("volumes.{name}")))?;
+        }
+        self.viewports.iter().try_for_each(|(name, viewport)| {
+            self.check_viewport(viewport).map_err(below(&format!("viewports.{name}")))
+        })
+    }
+
+    /// Checks that a name is one of the scene's volumes.
+    pub fn check_volume_name(&self, name: &str) -> Result<(), Flaw> {
+        match self.volumes.contains_key(name) {
+            true => Ok(()),
+            false => Err((
+                "volume".into(),
+                format!("there is no volume `{name}`; {}", suggest(name, self.volumes.keys())),
+            )),
+        }
+    }
+
+    fn check_viewport(&self, viewport: &Viewport) -> Result<(), Flaw> {
+        viewport.volume.iter().try_for_each(|name| self.check_volume_name(name))?;
+        let drawable = viewport.size.iter().all(|edge| (1..=MAX_IMAGE_EDGE).contains(edge));
+        require(drawable, "size", format!("width and height must be 1 to {MAX_IMAGE_EDGE}"))?;
+        viewport.background.map_or(Ok(()), |color| super::transfer::check_color(color, "background"))?;
+        viewport.camera.check().map_err(below("camera"))?;
+        viewport.transfer.check().map_err(below("transfer"))?;
+        viewport.clip.check().map_err(below("clip"))
+    }
+}

@@ -1,0 +1,189 @@
+//! The timeline, and the commands that it and the window send to a session.
+
+use glam::UVec3;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Document, Flaw, below, require};
+use crate::Result;
+
+const MAX_FRAMES: u32 = 10_000_000;
+
+/// One change to a running scene.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Sets dotted keys of the scene, all or none. Null removes a key.
+    Set {
+        /// The keys and their values.
+        values: IndexMap<String, Value>,
+        /// The key of the scene file under which they are written, for messages.
+        asked_by: Option<String>,
+    },
+    /// Turns every camera about its `up` through its target, by degrees.
+    Orbit(f64),
+    /// Makes every camera's target look this many times as large.
+    Zoom(f64),
+    /// Advances every time series by this many steps, wrapping at its end.
+    Play(u32),
+    /// Overwrites a box of voxels.
+    Paint(Paint),
+}
+
+impl Command {
+    /// Sets one dotted key.
+    pub fn set(key: impl Into<String>, value: impl Serialize) -> Self {
+        let value = serde_json::to_value(value).expect("scene values have text keys");
+        Self::Set { values: [(key.into(), value)].into(), asked_by: None }
+    }
+}
+
+/// An edit of the voxels in host memory. The file stays as it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paint {
+    /// The volume's name.
+    pub volume: String,
+    /// The first voxel.
+    pub origin: UVec3,
+    /// Voxels per axis.
+    pub size: UVec3,
+    /// The physical value to write.
+    pub value: f64,
+}
+
+/// What happens on which frame of a replay.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Timeline {
+    frames: Option<u32>,
+    #[serde(default)]
+    events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Event {
+    #[serde(default)]
+    at: u32,
+    until: Option<u32>,
+    orbit: Option<f64>,
+    zoom: Option<f64>,
+    play: Option<u32>,
+    set: Option<IndexMap<String, Value>>,
+    paint: Option<Paint>,
+}
+
+impl Event {
+    fn check(&self) -> Result<(), Flaw> {
+        let gradual = self.orbit.is_some() || self.zoom.is_some() || self.play.is_some();
+        let sudden = self.set.is_some() || self.paint.is_some();
+        require(gradual || sudden, "", "it does nothing; add `set`, `orbit`, `zoom`, `play` or `paint`")?;
+        require(self.until.is_none_or(|until| until > self.at), "until", "it must come after `at`")?;
+        require(
+            self.until.is_none() || !sudden,
+            "until",
+            "`set` and `paint` happen at once; leave `until` out",
+        )?;
+        require(self.zoom.is_none_or(|factor| factor > 0.0), "zoom", "it must be above 0")
+    }
+
+    /// The moves of one frame. Frame `at` still shows the start, and frame `until` the end.
+    fn moves(&self, frame: u32) -> impl Iterator<Item = Command> {
+        let (first, count) = self.until.map_or((self.at, 1), |until| (self.at + 1, until - self.at));
+        let moves = frame.checked_sub(first).filter(|&done| done < count).map(|done| {
+            let steps_after =
+                |done: u32, steps: u32| (u64::from(steps) * u64::from(done) / u64::from(count)) as u32;
+            let steps = self.play.map(|steps| steps_after(done + 1, steps) - steps_after(done, steps));
+            [
+                self.orbit.map(|degrees| Command::Orbit(degrees / f64::from(count))),
+                self.zoom.map(|factor| Command::Zoom(factor.powf(f64::from(count).recip()))),
+                steps.filter(|&steps| steps > 0).map(Command::Play),
+            ]
+        });
+        moves.into_iter().flatten().flatten()
+    }
+
+    fn edits(&self, index: usize) -> impl Iterator<Item = Command> {
+        let asked_by = Some(format!("timeline.events.{index}.set"));
+        let set = self.set.clone().map(|values| Command::Set { values, asked_by });
+        set.into_iter().chain(self.paint.clone().map(Command::Paint))
+    }
+}
+
+impl Timeline {
+    /// Reads and checks a document's timeline. Without one, there is one frame.
+    pub fn read(document: &Document) -> Result<Self> {
+        let timeline = document
+            .section::<Option<Self>>("timeline")?
+            .unwrap_or(Self { frames: None, events: Vec::new() });
+        timeline.check().map_err(|flaw| document.locate(below("timeline")(flaw)))?;
+        Ok(timeline)
+    }
+
+    fn check(&self) -> Result<(), Flaw> {
+        require(
+            (1..=MAX_FRAMES).contains(&self.frames()),
+            "frames",
+            format!("there must be 1 to {MAX_FRAMES}"),
+        )?;
+        (self.events.iter().enumerate())
+            .try_for_each(|(index, event)| event.check().map_err(below(&format!("events.{index}"))))
+    }
+
+    /// How many frames a replay draws: as stated, or else up to the last event.
+    pub fn frames(&self) -> u32 {
+        let last_event =
+            || self.events.iter().map(|event| event.until.unwrap_or(event.at.saturating_add(1))).max();
+        self.frames.or_else(last_event).unwrap_or(1)
+    }
+
+    /// The commands of each frame in turn: its moves, then its edits, each in the order written.
+    pub fn commands(&self) -> impl Iterator<Item = Vec<Command>> + Send + use<> {
+        let mut waiting: Vec<(usize, Event)> = self.events.iter().cloned().enumerate().collect();
+        waiting.sort_by_key(|(index, event)| std::cmp::Reverse((event.at, *index)));
+        let mut running: Vec<(usize, Event)> = Vec::new();
+        (0..self.frames()).map(move |frame| {
+            running.retain(|(_, event)| event.until.is_some_and(|until| until >= frame));
+            running.extend(std::iter::from_fn(|| waiting.pop_if(|(_, event)| event.at == frame)));
+            let moves = running.iter().flat_map(|(_, event)| event.moves(frame));
+            moves.chain(running.iter().flat_map(|(index, event)| event.edits(*index))).collect()
+        })
+    }
+
+    /// Every `set` and `paint` in the order of play, for checking them before the first frame.
+    pub fn edits(&self) -> Vec<Command> {
+        let mut events: Vec<_> = self.events.iter().enumerate().collect();
+        events.sort_by_key(|(_, event)| event.at);
+        events.into_iter().flat_map(|(index, event)| event.edits(index)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn commands(events: &str) -> Vec<Vec<Command>> {
+        let document =
+            Document::parse(&format!("timeline: {{frames: 6, events: {events}}}"), "test".as_ref()).unwrap();
+        Timeline::read(&document).unwrap().commands().collect()
+    }
+
+    #[test]
+    fn a_move_starts_after_its_first_frame_and_is_complete_on_its_last() {
+        let turn = || vec![Command::Orbit(30.0)];
+        assert_eq!(
+            commands("[{at: 1, until: 4, orbit: 90}]"),
+            [vec![], vec![], turn(), turn(), turn(), vec![]]
+        );
+    }
+
+    #[test]
+    fn playing_spreads_whole_steps_over_the_frames() {
+        let step = || vec![Command::Play(1)];
+        assert_eq!(
+            commands("[{at: 0, until: 4, play: 2}]"),
+            [vec![], vec![], step(), vec![], step(), vec![]]
+        );
+    }
+}
