@@ -1,0 +1,54 @@
+//! What each layer of a set of voxels holds, and which layers are out of date.
+
+use glam::UVec3;
+
+use super::{Load, QualityRecord, Source};
+use crate::volume::{Provenance, Reducer, Statistic, Volume};
+
+/// The state of one set that is filled from a source's voxels.
+#[derive(Clone, Debug)]
+pub struct Layers {
+    /// Makes the layers.
+    pub reducer: Reducer,
+    dims: UVec3,
+    statistic: Statistic,
+    /// Per layer: the volume's revision when it was filled, and what from.
+    filled: Vec<(u64, Provenance)>,
+    /// Where the next refill starts, so that layers that keep changing cannot starve the others.
+    cursor: u32,
+}
+
+impl Layers {
+    /// A set of `dims` with nothing in it.
+    pub fn new(source: &Source, dims: UVec3, statistic: Statistic) -> Self {
+        let reducer = Reducer::new(source.header().grid.dims, dims, statistic);
+        Self { reducer, dims, statistic, filled: vec![(0, Provenance::NOTHING); dims.z as usize], cursor: 0 }
+    }
+
+    /// The layers whose slices have changed since they were filled, in the order of refilling.
+    pub fn stale(&self, volume: &Volume) -> impl Iterator<Item = u32> {
+        let layers = (self.cursor..self.dims.z).chain(0..self.cursor);
+        layers.filter(move |&z| volume.last_change(self.reducer.sources(z)) > self.filled[z as usize].0)
+    }
+
+    /// Notes that a layer was filled.
+    pub fn mark_filled(&mut self, z: u32, volume: &Volume, provenance: Provenance) {
+        self.filled[z as usize] = (volume.revision(), provenance);
+        self.cursor = z + 1;
+    }
+
+    /// What the set holds now.
+    pub fn quality(&self, source: &Source) -> QualityRecord {
+        let layers = || self.filled.iter().map(|(_, provenance)| provenance);
+        let qualities = || layers().filter_map(|layer| layer.qualities).flatten();
+        let count = f64::from(self.dims.z);
+        QualityRecord {
+            lowest: qualities().min(),
+            highest: qualities().max(),
+            missing: layers().map(|layer| layer.missing).sum::<f64>() / count,
+            gaps: layers().filter(|layer| layer.qualities.is_none()).count() as f64 / count,
+            loading: source.load == Load::Arriving || self.stale(&source.volume).next().is_some(),
+            ..QualityRecord::complete(source, self.dims, self.statistic.name())
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Strategies as plain data, and the bookkeeping that fits them into a budget. Nothing here needs a GPU.
+
+mod encoding;
+mod event;
+mod layers;
+mod ledger;
+mod offer;
+mod planner;
+mod profile;
+mod quality;
+mod ramps;
+mod set;
+mod source;
+mod thrash;
+
+pub use encoding::Encoding;
+pub use event::{Event, EventKind};
+pub use layers::Layers;
+pub use ledger::{Claim, Ledger, Resident, Shortfall};
+pub use offer::{Binding, Driver, Outcome, Role, Strategy, Update, View, Write};
+pub use planner::{Demand, Held, Plan, Planner, Provide};
+pub use profile::{Abilities, Profile};
+pub use quality::{QualityRecord, State, Verdict, reduction_factors};
+pub use ramps::{Ramp, Ramps};
+pub use set::{Compute, Defines, Fill, Pass, SetKey, SetSpec};
+pub use source::{Load, Source, SourceId};

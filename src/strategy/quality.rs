@@ -1,0 +1,121 @@
+//! What a picture was drawn from, and the verdict on that.
+
+use glam::UVec3;
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+use crate::volume::Quality;
+
+/// Facts about the data that a picture was drawn from. It states no verdict.
+#[derive(Clone, Debug, PartialEq)]
+pub struct QualityRecord {
+    /// The source's voxels per axis.
+    pub source_dims: UVec3,
+    /// The voxels per axis of the coarsest grid that was drawn.
+    pub dims: UVec3,
+    /// How that grid was made, if it is reduced.
+    pub reduction: &'static str,
+    /// The worst slice in it, if any.
+    pub lowest: Option<Quality>,
+    /// The best slice in it, if any.
+    pub highest: Option<Quality>,
+    /// The share of the source's slices that are not in it.
+    pub missing: f64,
+    /// The share of its layers that hold nothing at all.
+    pub gaps: f64,
+    /// Whether its texels hold every value exactly.
+    pub exact_values: bool,
+    /// Whether later frames will be drawn from better data.
+    pub loading: bool,
+}
+
+/// The one word for a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// Drawn from all the data, as the scene asks.
+    Lossless,
+    /// Better data is on its way.
+    Loading,
+    /// Something was given up.
+    Reduced,
+}
+
+/// A judgement of a picture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// The one word.
+    pub state: State,
+    /// Each thing that was given up or is awaited, with its amount.
+    pub causes: Vec<String>,
+    /// The largest factor by which voxels, steps or pixels are coarser than asked; 1 if none is.
+    pub magnitude: f64,
+}
+
+/// Per-axis reduction factors, such as `2x2x9.625`.
+pub fn reduction_factors(from: UVec3, to: UVec3) -> String {
+    let factors = (from.as_dvec3() / to.as_dvec3()).to_array();
+    // Rounded up, so that a reduced axis never reads as 1.
+    factors.map(|factor| ((factor * 1000.0 - 1e-6).ceil() / 1000.0).to_string()).join("x")
+}
+
+impl QualityRecord {
+    /// All of a source, on a grid of `dims` that was made by `reduction`.
+    pub fn complete(source: &Source, dims: UVec3, reduction: &'static str) -> Self {
+        Self {
+            source_dims: source.header().grid.dims,
+            dims,
+            reduction,
+            lowest: Some(Quality::Full),
+            highest: Some(Quality::Full),
+            missing: 0.0,
+            gaps: 0.0,
+            exact_values: source.volume.statistics().fits_f32,
+            loading: false,
+        }
+    }
+
+    /// The per-axis reduction factors, such as `1x1x2`.
+    pub fn factors(&self) -> String {
+        reduction_factors(self.source_dims, self.dims)
+    }
+}
+
+impl Verdict {
+    /// Judges a picture by its data, if it has any, and by how much coarser than asked its step and
+    /// pixels are. A reduced grid counts at any zoom: averaging before a transfer function is not
+    /// averaging after it.
+    pub fn new(record: Option<&QualityRecord>, step_factor: f64, scale: f64) -> Self {
+        let mut verdict =
+            Self { state: State::Lossless, causes: Vec::new(), magnitude: step_factor.max(scale.recip()) };
+        let mut cause = |applies: bool, text: &dyn Fn() -> String| verdict.causes.extend(applies.then(text));
+        if let Some(record) = record {
+            cause(record.dims != record.source_dims, &|| {
+                format!("grid reduced {} by {}", record.factors(), record.reduction)
+            });
+            cause(record.missing > 0.0, &|| {
+                format!("{:.0}% of the slices missing", (record.missing * 100.0).ceil())
+            });
+            let worst = match record.lowest {
+                Some(Quality::FarReplicate | Quality::AdjacentReplicate) => {
+                    Some("some slices are copies of others")
+                }
+                Some(Quality::Subresolution) => Some("some slices are at a lower resolution"),
+                Some(Quality::Lossy) => Some("some slices are lossy"),
+                Some(Quality::Full) | None => None,
+            };
+            cause(worst.is_some(), &|| worst.unwrap_or_default().into());
+            cause(!record.exact_values, &|| "values rounded to 32-bit floats".into());
+            verdict.magnitude =
+                verdict.magnitude.max((record.source_dims.as_dvec3() / record.dims.as_dvec3()).max_element());
+        }
+        verdict.causes.extend((step_factor > 1.0).then(|| format!("step {step_factor:.2}x as long")));
+        verdict.causes.extend((scale < 1.0).then(|| format!("image scale {scale:.2}")));
+        if record.is_some_and(|record| record.loading) {
+            verdict.state = State::Loading;
+        } else if !verdict.causes.is_empty() {
+            verdict.state = State::Reduced;
+        }
+        verdict
+    }
+}
