@@ -1,0 +1,20 @@
+//! An isosurface by ray casting.
+
+use voxbench::plugin::{Candidate, FrameRecord, Grids, RenderType, Request, Skipping, Strategy};
+
+/// The `isosurface` render type.
+pub struct Type;
+
+impl RenderType for Type {
+    /// A ray is shaded once, so stored gradients would not repay their memory.
+    fn provide(&self, request: &Request) -> Vec<Strategy> {
+        let iso = request.view.params.number("iso").unwrap_or_default();
+        let margin = request.encoding().rounding().max(iso.abs() * 1e-6).max(1e-30);
+        Grids { skipping: Skipping::Outside(vec![[iso - margin, iso + margin]]), gradients: false }
+            .provide(request)
+    }
+
+    fn select(&self, ready: &[Candidate], frame: &FrameRecord) -> Option<usize> {
+        Grids::select(ready, frame)
+    }
+}

@@ -1,0 +1,4 @@
+version: 1
+description: Maximum intensity projection
+marches: true
+look: glow

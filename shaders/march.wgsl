@@ -1,0 +1,141 @@
+// The march loop. A render type changes it by overriding the virtual functions.
+#import voxbench::frame::frame
+#import voxbench::lighting::lit
+#import voxbench::ray::{Ray, sample_place, step_share, unit_position}
+#import voxbench::sampling::{fetch, gradient}
+#import voxbench::skipping::skip_empty
+#import voxbench::transfer::{alpha_over, color_and_opacity}
+#import voxbench::volume::physical
+#import voxbench::work::work
+#import params::params
+
+struct Sample {
+    // In unit space.
+    position: vec3f,
+    // In steps from the ray's entry.
+    place: f32,
+    // How much of a step it stands for.
+    share: f32,
+    // In physical units.
+    value: f32,
+    // What `gradient` needs from the fetch.
+    fetched: vec3f,
+    // The sample before this one. Valid only in a shader that defines LOOKS_BACK.
+    previous_place: f32,
+    previous_value: f32,
+}
+
+struct Pixel {
+    // Premultiplied.
+    color: vec4f,
+    // The place of the last sample that counted; it becomes the depth.
+    place: f32,
+    // Ends the ray.
+    done: bool,
+    // Whether the last sample counted. While samples do, no skipping is tried.
+    in_matter: bool,
+}
+
+// The first sample from `index` on that may change the pixel.
+virtual fn advance(pixel: Pixel, ray: Ray, index: f32) -> f32 {
+#ifdef DISTANCE_MAP
+    return skip_empty(ray, index);
+#else
+    return index;
+#endif
+}
+
+// A sample's colour, and its opacity per unit length.
+virtual fn classify(sample: Sample) -> vec4f {
+    return color_and_opacity(sample.value);
+}
+
+// The colour of a visible sample.
+virtual fn shade(ray: Ray, sample: Sample, color: vec3f) -> vec3f {
+#ifdef LIGHTING
+    return lit(color, gradient(sample.position, sample.fetched), ray.direction);
+#else
+    return color;
+#endif
+}
+
+// Adds one sample to the pixel, front to back.
+virtual fn accumulate(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
+    var pixel = before;
+    let material = classify(sample);
+    pixel.in_matter = material.a > 0.0;
+    if pixel.in_matter {
+        work.shaded += 1u;
+        let weight = (1.0 - pixel.color.a) * alpha_over(material.a, sample.share);
+        pixel.color += weight * vec4f(shade(ray, sample, material.rgb), 1.0);
+        pixel.place = sample.place;
+        pixel.done = pixel.color.a >= params.stop_alpha;
+    }
+    return pixel;
+}
+
+// The pixel once its ray has ended.
+virtual fn finish(pixel: Pixel, ray: Ray) -> Pixel {
+    return pixel;
+}
+
+// The sample at any place on the ray.
+fn sample_at(ray: Ray, place: f32) -> Sample {
+    let position = unit_position(ray, place);
+    let fetched = fetch(position);
+    work.samples += 1u;
+    return Sample(position, place, 1.0, physical(fetched.w), fetched.xyz, 0.0, 0.0);
+}
+
+fn take(ray: Ray, index: f32, previous: Sample) -> Sample {
+    var sample = sample_at(ray, sample_place(ray, index));
+    sample.share = step_share(ray, index);
+    sample.previous_place = previous.place;
+    sample.previous_value = previous.value;
+    return sample;
+}
+
+fn offer(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
+    if pixel.done || sample.share == 0.0 {
+        return pixel;
+    }
+    return accumulate(pixel, ray, sample);
+}
+
+// The whole loop. Several fetches are issued per turn so that their waits overlap.
+virtual fn trace(ray: Ray) -> Pixel {
+    var pixel = Pixel();
+    var index = 0.0;
+    var last = Sample();
+#ifdef LOOKS_BACK
+    last = sample_at(ray, 0.0);
+#endif
+    while index < ray.steps && !pixel.done {
+        if !pixel.in_matter {
+            let next = advance(pixel, ray, index);
+#ifdef LOOKS_BACK
+            if next > index {
+                last = sample_at(ray, sample_place(ray, next - 1.0));
+            }
+#endif
+            index = next;
+            if index >= ray.steps {
+                break;
+            }
+        }
+#ifdef ONE_SAMPLE_PER_TURN
+        last = take(ray, index, last);
+        index += 1.0;
+#else
+        let first = take(ray, index, last);
+        let second = take(ray, index + 1.0, first);
+        let third = take(ray, index + 2.0, second);
+        last = take(ray, index + 3.0, third);
+        pixel = offer(offer(offer(pixel, ray, first), ray, second), ray, third);
+        index += 4.0;
+#endif
+        pixel = offer(pixel, ray, last);
+    }
+    work.cut_short = index < ray.steps && !pixel.done;
+    return finish(pixel, ray);
+}

@@ -1,0 +1,72 @@
+// Values and gradients at a position in unit space.
+#import voxbench::volume::{volume, is_missing}
+
+@group(0) @binding(auto) var voxels: texture_3d<f32>;
+@group(0) @binding(auto) var gradients: texture_3d<f32>;
+@group(0) @binding(auto) var linear: sampler;
+
+// Stored gradients of wide voxels are scaled by this, which keeps small ones clear of f16's floor.
+const GRADIENT_GAIN: f32 = 1024.0;
+
+fn nearest_texel(position: vec3f) -> f32 {
+    return textureLoad(voxels, vec3i(clamp(position * volume.dims, vec3f(0.0), volume.dims - 1.0)), 0).r;
+}
+
+fn row_between(low: vec3i, high_x: i32, share: f32) -> f32 {
+    return mix(textureLoad(voxels, low, 0).r, textureLoad(voxels, vec3i(high_x, low.yz), 0).r, share);
+}
+
+// Trilinear interpolation in a texture of voxels.
+fn filtered(position: vec3f) -> f32 {
+#ifdef FILTER_IN_SHADER
+    let last = vec3f(textureDimensions(voxels)) - 1.0;
+    let center = clamp(position * (last + 1.0) - 0.5, vec3f(0.0), last);
+    let low = vec3i(center);
+    let high = vec3i(ceil(center));
+    let t = fract(center);
+    let front = mix(row_between(low, high.x, t.x), row_between(vec3i(low.x, high.y, low.z), high.x, t.x), t.y);
+    let back = mix(row_between(vec3i(low.xy, high.z), high.x, t.x), row_between(vec3i(low.x, high.yz), high.x, t.x), t.y);
+    return mix(front, back, t.z);
+#else
+    return textureSampleLevel(voxels, linear, position, 0.0).r;
+#endif
+}
+
+// The interpolated texel. Override it to keep the voxels in another structure.
+virtual fn texel(position: vec3f) -> f32 {
+    return filtered(position);
+}
+
+// The texel in w. In xyz, whatever the same fetch says of the gradient.
+fn fetch(position: vec3f) -> vec4f {
+#ifdef PACKED_GRADIENTS
+    return textureSampleLevel(gradients, linear, position, 0.0);
+#else
+    return vec4f(0.0, 0.0, 0.0, texel(position));
+#endif
+}
+
+// Differences that turn one-sided at the faces of the volume.
+fn central_differences(p: vec3f) -> vec3f {
+    let voxel = 1.0 / volume.dims;
+    let low = max(p - voxel, 0.5 * voxel);
+    let high = min(p + voxel, 1.0 - 0.5 * voxel);
+    let rise = vec3f(
+        texel(vec3f(high.x, p.yz)) - texel(vec3f(low.x, p.yz)),
+        texel(vec3f(p.x, high.y, p.z)) - texel(vec3f(p.x, low.y, p.z)),
+        texel(vec3f(p.xy, high.z)) - texel(vec3f(p.xy, low.z)),
+    );
+    return rise / max((high - low) * volume.dims, vec3f(0.25));
+}
+
+// The gradient in scene space, in shares of the value range. `fetched` is what `fetch` gave there.
+fn gradient(position: vec3f, fetched: vec3f) -> vec3f {
+#ifdef PACKED_GRADIENTS
+    let per_voxel = (fetched - 128.0 / 255.0) * (0.5 * volume.contrast);
+#else ifdef STORED_GRADIENTS
+    let per_voxel = textureSampleLevel(gradients, linear, position, 0.0).xyz / GRADIENT_GAIN;
+#else
+    let per_voxel = central_differences(position) * volume.contrast;
+#endif
+    return select(volume.gradient_to_scene * per_voxel, vec3f(0.0), is_missing(per_voxel.x + per_voxel.y + per_voxel.z));
+}

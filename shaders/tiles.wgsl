@@ -1,0 +1,73 @@
+// A frame as tiles of 8 x 8 pixels, in groups of 8 x 4 tiles. One tile of each group is its probe:
+// those can be drawn first, and are counted apart, to forecast the rest.
+#import voxbench::frame::frame
+#import voxbench::work::work
+
+struct Batch {
+    first_group: u32,
+    // 0 starts with each group's probe, 1 leaves it out.
+    first_tile: u32,
+    // 0 draws nothing, which makes a driver finish compiling outside the timing.
+    live: u32,
+}
+
+struct Counts {
+    cut_short: atomic<u32>,
+    // Per group, for its probe and then for its other tiles: samples, shaded, skips, longest rays.
+    groups: array<atomic<u32>>,
+}
+
+struct Invocation {
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+}
+
+@group(0) @binding(auto) var<uniform> batch: Batch;
+// Per group: its column, its row and its probe tile, in 10 bits each.
+@group(0) @binding(auto) var<storage> groups: array<u32>;
+@group(0) @binding(auto) var<storage, read_write> counts: Counts;
+@group(0) @binding(auto) var color_out: texture_storage_2d<rgba32float, write>;
+@group(0) @binding(auto) var depth_out: texture_storage_2d<r32float, write>;
+
+var<workgroup> tile_counts: array<atomic<u32>, 4>;
+
+// Z order, so that lanes that run together are neighbours in both directions.
+fn z_order(n: u32) -> vec2u {
+    let bits = vec2u(n, n >> 1u);
+    return (bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u));
+}
+
+fn pixel_of(at: Invocation) -> vec2u {
+    let group = groups[batch.first_group + at.workgroup.y];
+    let tile = ((group >> 20u) + batch.first_tile + at.workgroup.x) & 31u;
+    return vec2u(group & 1023u, (group >> 10u) & 1023u) * vec2u(64u, 32u) + z_order(tile) * 8u + z_order(at.lane);
+}
+
+fn is_drawn(pixel: vec2u) -> bool {
+    return all(pixel < frame.size) && batch.live != 0u;
+}
+
+// `color` is premultiplied, and `distance` is in scene units along the ray.
+fn store(pixel: vec2u, color: vec4f, distance: f32) {
+    textureStore(color_out, pixel, color);
+    textureStore(depth_out, pixel, vec4f(distance / frame.scene_per_world));
+}
+
+// Adds up the tile's work. Every lane must call it.
+fn report_work(at: Invocation) {
+    if work.samples + work.skips > 0u {
+        atomicAdd(&tile_counts[0], work.samples);
+        atomicAdd(&tile_counts[1], work.shaded);
+        atomicAdd(&tile_counts[2], work.skips);
+        atomicMax(&tile_counts[3], work.samples + work.shaded + 2u * work.skips);
+    }
+    if work.cut_short {
+        atomicStore(&counts.cut_short, 1u);
+    }
+    workgroupBarrier();
+    if at.lane < 4u {
+        let part = min(batch.first_tile + at.workgroup.x, 1u);
+        let slot = ((batch.first_group + at.workgroup.y) * 2u + part) * 4u + at.lane;
+        atomicAdd(&counts.groups[slot], atomicLoad(&tile_counts[at.lane]));
+    }
+}

@@ -1,0 +1,216 @@
+//! Choosing an adapter, opening it, and catching its errors.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use wgpu::{DeviceType, Features};
+
+use super::timing::Stopwatch;
+use crate::strategy::Abilities;
+use crate::{Error, Result, suggest};
+
+const GIB: u64 = 1 << 30;
+const OPTIONAL_FEATURES: Features =
+    Features::TIMESTAMP_QUERY.union(Features::TEXTURE_FORMAT_16BIT_NORM).union(Features::FLOAT32_FILTERABLE);
+
+/// Which device to open, and how.
+#[derive(Clone, Debug, Default)]
+pub struct GpuOptions {
+    /// Part of an adapter's name or backend. The fastest class of adapter is taken otherwise.
+    pub adapter: Option<String>,
+    /// Opens the device as if it had no optional features.
+    pub no_optional_features: bool,
+    /// The time that one submission should stay under, in place of the default for the adapter.
+    pub submission_ms: Option<f64>,
+}
+
+/// An adapter and its limits.
+#[derive(Clone, Debug, Serialize)]
+pub struct AdapterReport {
+    /// Its name.
+    pub name: String,
+    /// The graphics API.
+    pub backend: &'static str,
+    /// Discrete, integrated, virtual, software or other.
+    pub class: &'static str,
+    /// The driver and its version.
+    pub driver: String,
+    /// Whether it can time its own work.
+    pub timestamps: bool,
+    /// Its texture limits.
+    #[serde(flatten)]
+    pub abilities: Abilities,
+}
+
+impl AdapterReport {
+    fn new(adapter: &wgpu::Adapter, features: Features) -> Self {
+        let info = adapter.get_info();
+        let (class, memory) = match info.device_type {
+            DeviceType::DiscreteGpu => ("discrete", 8 * GIB),
+            DeviceType::IntegratedGpu => ("integrated", 2 * GIB),
+            DeviceType::VirtualGpu => ("virtual", 2 * GIB),
+            DeviceType::Cpu => ("software", 2 * GIB),
+            DeviceType::Other => ("other", 2 * GIB),
+        };
+        Self {
+            name: info.name,
+            backend: info.backend.to_str(),
+            class,
+            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+            timestamps: features.contains(Features::TIMESTAMP_QUERY),
+            abilities: Abilities {
+                max_edge: adapter.limits().max_texture_dimension_3d,
+                memory,
+                filters_16_bit: features.contains(Features::TEXTURE_FORMAT_16BIT_NORM),
+                filters_f32: features.contains(Features::FLOAT32_FILTERABLE),
+            },
+        }
+    }
+
+    /// Whether it runs on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.class == "software"
+    }
+}
+
+/// Fastest class first.
+fn usable_adapters() -> Result<Vec<wgpu::Adapter>> {
+    // Validation layers would change the timings, so only the environment turns them on.
+    let descriptor = wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::PRIMARY,
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    let classes =
+        [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other];
+    adapters.sort_by_key(|adapter| {
+        classes.iter().position(|&class| class == adapter.get_info().device_type).unwrap_or(classes.len())
+    });
+    if adapters.is_empty() {
+        let advice = "install a Vulkan, Metal or DX12 driver (on Debian, mesa-vulkan-drivers has one that needs no GPU)";
+        return Err(Error::Gpu(format!("no GPU adapter was found; {advice}")));
+    }
+    Ok(adapters)
+}
+
+/// Every usable adapter, the default one first.
+pub fn adapters() -> Result<Vec<AdapterReport>> {
+    Ok(usable_adapters()?.iter().map(|adapter| AdapterReport::new(adapter, adapter.features())).collect())
+}
+
+/// An open device.
+pub struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) stopwatch: Stopwatch,
+    pub(super) sampler: wgpu::Sampler,
+    pub(super) submission_ms: f64,
+    report: AdapterReport,
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens a device with the adapter's own limits.
+    pub fn open(options: &GpuOptions) -> Result<Self> {
+        let adapters = usable_adapters()?;
+        let label =
+            |adapter: &wgpu::Adapter| format!("{} {}", adapter.get_info().name, adapter.get_info().backend);
+        let wanted = options.adapter.as_deref().unwrap_or_default();
+        let adapter =
+            adapters.iter().find(|adapter| label(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+        let unknown = || {
+            Error::Gpu(format!(
+                "no adapter is named `{wanted}`; {}",
+                suggest(wanted, adapters.iter().map(label))
+            ))
+        };
+        let adapter = adapter.ok_or_else(unknown)?;
+
+        let features = if options.no_optional_features {
+            Features::empty()
+        } else {
+            adapter.features() & OPTIONAL_FEATURES
+        };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| Error::Gpu(format!("cannot open {}: {cause}", label(adapter))))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device
+            .on_uncaptured_error(Arc::new(move |error| _ = on_error.set(format!("the GPU failed: {error}"))));
+        device.set_device_lost_callback(move |_, message| {
+            _ = on_loss.set(format!("the GPU device was lost: {message}"))
+        });
+
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        let report = AdapterReport::new(adapter, features);
+        // Far below the two seconds after which Windows resets a GPU. Software has no such limit, and
+        // loses time at the end of each submission.
+        let submission_ms = options.submission_ms.unwrap_or(if report.is_software() { 300.0 } else { 100.0 });
+        Ok(Self {
+            stopwatch: Stopwatch::new(&device, &queue),
+            device,
+            queue,
+            sampler,
+            submission_ms,
+            report,
+            fault,
+        })
+    }
+
+    /// The adapter, with the features that were opened.
+    pub fn report(&self) -> &AdapterReport {
+        &self.report
+    }
+
+    /// Waits for all submitted work, and reports any fault since the device was opened.
+    pub(super) fn wait(&self) -> Result<()> {
+        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        match (self.fault.get(), polled) {
+            (Some(fault), _) => Err(Error::Gpu(fault.clone())),
+            (None, Err(cause)) => Err(Error::Gpu(format!("the GPU does not answer: {cause}"))),
+            (None, Ok(_)) => Ok(()),
+        }
+    }
+
+    /// Makes something whose failure must not take the device with it.
+    pub(super) fn attempt<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> Result<T, wgpu::Error> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let made = make(&self.device);
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.into_iter().next().map_or(Ok(made), Err)
+    }
+
+    pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Maps a whole buffer, once the work that uses it is done.
+    pub(super) fn map(&self, buffer: &wgpu::Buffer, mode: wgpu::MapMode) -> Result<()> {
+        buffer.map_async(mode, .., |_| ());
+        self.wait()
+    }
+}
+
+pub(super) fn unmappable(cause: wgpu::MapRangeError) -> Error {
+    Error::Gpu(format!("the GPU's memory cannot be reached: {cause}"))
+}

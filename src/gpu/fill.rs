@@ -1,0 +1,251 @@
+//! Brings the content of resident sets up to date with their sources, inputs and shaders.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::UVec3;
+use rayon::prelude::*;
+use wgpu::{BindingResource, BufferUsages};
+
+use super::shaders::{Bound, Resources};
+use super::{Gpu, Piece, Shaders, Store, Variant};
+use crate::pacing::Timing;
+use crate::strategy::{Compute, Encoding, Fill, Layers, Load, SetSpec, Source};
+use crate::volume::{Statistic, Voxels};
+use crate::{Error, Result};
+
+/// Layers are reduced and encoded this many bytes at a time, so that no second copy of a volume exists.
+const BATCH_BYTES: u64 = 16 << 20;
+const WORKGROUP_EDGE: u32 = 4;
+
+/// How much of a changed set one frame may refill. At least one layer always is.
+#[derive(Clone, Copy, Debug)]
+pub struct RefillLimit {
+    /// The most layers per set.
+    pub layers: usize,
+    /// No further layers are started after this.
+    pub deadline: Option<Instant>,
+}
+
+impl RefillLimit {
+    /// Everything at once.
+    pub const NONE: Self = Self { layers: usize::MAX, deadline: None };
+}
+
+/// What bringing sets up to date took.
+#[derive(Clone, Debug, Default)]
+pub struct Filled {
+    /// GPU time.
+    pub timing: Timing,
+    /// Bytes from the host.
+    pub uploaded_bytes: u64,
+    /// What is wrong with a fill shader, if an earlier version of it is in use.
+    pub stale: Option<Error>,
+}
+
+impl Store {
+    /// Fills whatever is new or out of date in some sets and their inputs, and adds the cost to `filled`.
+    pub fn refresh<'a>(
+        &mut self,
+        (gpu, shaders): (&mut Gpu, &mut Shaders),
+        sets: impl IntoIterator<Item = &'a Arc<SetSpec>>,
+        sources: &[&Source],
+        limit: RefillLimit,
+        filled: &mut Filled,
+    ) -> Result<()> {
+        for spec in SetSpec::closure(sets) {
+            match &spec.fill {
+                _ if !self.holds(spec.key()) => {
+                    return Err(Error::input(format!("the set {} has no texture", spec.name)));
+                }
+                Fill::Voxels { source, statistic } => {
+                    let source = sources.iter().find(|known| known.id == *source);
+                    let source = source.ok_or_else(|| {
+                        Error::input(format!("the set {} is of another viewport's volume", spec.name))
+                    })?;
+                    self.refill_voxels(gpu, &spec, source, *statistic, limit, filled)?;
+                }
+                Fill::Compute(compute) => self.recompute(gpu, shaders, &spec, compute, filled)?,
+                Fill::Driven { .. } => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn refill_voxels(
+        &mut self,
+        gpu: &mut Gpu,
+        spec: &SetSpec,
+        source: &Source,
+        statistic: Statistic,
+        limit: RefillLimit,
+        filled: &mut Filled,
+    ) -> Result<()> {
+        let stored = self.sets.get_mut(&spec.key()).expect("checked by the caller");
+        let is_new = stored.layers.is_none();
+        // A new set of a loaded volume is part of a rebuild: shown half filled, it would look like lost data.
+        let limit = if is_new && source.load != Load::Arriving { RefillLimit::NONE } else { limit };
+        let layers = stored.layers.get_or_insert_with(|| Layers::new(source, spec.dims, statistic));
+        let encoding = Encoding::new(source.header(), &gpu.report().abilities);
+        let stale: Vec<u32> = layers.stale(&source.volume).take(limit.layers).collect();
+        // Floats can say "nothing here", so what has not arrived is clear whatever the transfer function.
+        let awaited = (0..spec.dims.z)
+            .filter(|z| is_new && encoding.is_float() && source.load != Load::Complete && !stale.contains(z));
+        let blank: Vec<u32> = awaited.collect();
+
+        let layer_size = spec.dims.with_z(1);
+        let per_batch = match limit.deadline {
+            Some(_) => (BATCH_BYTES / 16 / (spec.bytes() / u64::from(spec.dims.z))).max(1),
+            None => (BATCH_BYTES / (spec.bytes() / u64::from(spec.dims.z)))
+                .max(rayon::current_num_threads() as u64),
+        };
+        let mut upload = |layers: &[(u32, Cow<Voxels>)]| -> Result<()> {
+            let pieces = layers.iter().map(|(z, texels)| Piece {
+                texture: &stored.texture,
+                origin: UVec3::Z * *z,
+                size: layer_size,
+                bytes: texels.bytes(),
+            });
+            let pieces: Vec<_> = pieces.collect();
+            filled.timing += self.staging.upload(gpu, &pieces)?;
+            filled.uploaded_bytes += pieces.iter().map(|piece| piece.bytes.len() as u64).sum::<u64>();
+            self.clock += 1;
+            layers.iter().for_each(|(z, _)| stored.written[*z as usize] = self.clock);
+            Ok(())
+        };
+        if !blank.is_empty() {
+            let nothing = Voxels::F32(vec![f32::NAN; layer_size.element_product() as usize]);
+            upload(&blank.iter().map(|&z| (z, Cow::Borrowed(&nothing))).collect::<Vec<_>>())?;
+        }
+        for batch in stale.chunks(per_batch as usize) {
+            let make = |&z: &u32| {
+                let (voxels, provenance) = layers.reducer.slice(&source.volume, z);
+                (voxels.map(|voxels| (z, encoding.encode(voxels))), provenance)
+            };
+            let (texels, provenances): (Vec<_>, Vec<_>) = batch.par_iter().map(make).unzip();
+            upload(&texels.into_iter().flatten().collect::<Vec<_>>())?;
+            batch
+                .iter()
+                .zip(provenances)
+                .for_each(|(&z, provenance)| layers.mark_filled(z, &source.volume, provenance));
+            if limit.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The layers of a computed set that changed inputs affect.
+    fn affected_layers(&self, spec: &SetSpec, compute: &Compute) -> Option<Range<u32>> {
+        let (depth, own) = (u64::from(spec.dims.z), &self.sets[&spec.key()].written);
+        let since = own.iter().copied().max().unwrap_or(0);
+        let changed = spec.inputs().filter_map(|input| {
+            let written = &self.sets[&input.key()].written;
+            let (first, last) =
+                (written.iter().position(|&at| at > since)?, written.iter().rposition(|&at| at > since)?);
+            let count = written.len() as u64;
+            // One more layer to each side, since a last block may reach past the end of its input.
+            let reach = compute.reach.map_or(depth, |reach| u64::from(reach) + 1);
+            Some((
+                (first as u64 * depth / count).saturating_sub(reach),
+                ((last as u64 + 1) * depth).div_ceil(count) + reach,
+            ))
+        });
+        let (start, end) = changed.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some(start as u32..end.min(depth) as u32)
+    }
+
+    fn recompute(
+        &mut self,
+        gpu: &mut Gpu,
+        shaders: &mut Shaders,
+        spec: &SetSpec,
+        compute: &Compute,
+        filled: &mut Filled,
+    ) -> Result<()> {
+        let mut layers = self.affected_layers(spec, compute);
+        let stored = &self.sets[&spec.key()];
+        if layers.is_none()
+            && stored.computed_by.as_ref().is_some_and(|(files, _)| Arc::ptr_eq(files, shaders.files()))
+        {
+            filled.stale = filled.stale.take().or(stored.stale.clone());
+            return Ok(());
+        }
+
+        let region = gpu.buffer(32, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        let mut bytes = compute.data.clone();
+        bytes.resize(bytes.len().next_multiple_of(4).max(4), 0);
+        let data = gpu.buffer(bytes.len() as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        gpu.queue.write_buffer(&data, 0, &bytes);
+        let sampler = gpu.sampler.clone();
+        let mut resources = Resources::from([
+            ("region", region.as_entire_binding()),
+            ("data", data.as_entire_binding()),
+            ("linear", BindingResource::Sampler(&sampler)),
+            ("output", BindingResource::TextureView(&stored.view)),
+        ]);
+        resources.extend(compute.inputs.iter().map(|(name, input)| {
+            (name.as_str(), BindingResource::TextureView(&self.sets[&input.key()].view))
+        }));
+        let passes = compute.passes.iter().map(|pass| {
+            shaders.bind(
+                gpu,
+                &Variant { pass: pass.clone(), params_module: String::new() },
+                [WORKGROUP_EDGE; 3],
+                &resources,
+            )
+        });
+        let passes = passes.collect::<Result<Vec<_>>>()?;
+        let builds: Vec<u64> = passes.iter().map(|pass| pass.build).collect();
+        if stored.computed_by.as_ref().is_none_or(|(_, earlier)| *earlier != builds) {
+            layers = Some(0..spec.dims.z);
+        }
+        let layers = layers.unwrap_or(0..0);
+        for pass in &passes {
+            filled.timing += run_pass(gpu, pass, &region, spec.dims, layers.clone())?;
+        }
+
+        self.clock += 1;
+        let stored = self.sets.get_mut(&spec.key()).expect("checked by the caller");
+        stored.written[layers.start as usize..layers.end as usize].fill(self.clock);
+        stored.computed_by = Some((shaders.files().clone(), builds));
+        stored.stale = passes.into_iter().find_map(|pass| pass.stale);
+        filled.stale = filled.stale.take().or(stored.stale.clone());
+        Ok(())
+    }
+}
+
+/// Runs a fill shader over some layers, in submissions that grow while they stay short.
+fn run_pass(
+    gpu: &mut Gpu,
+    pass: &Bound,
+    region: &wgpu::Buffer,
+    dims: UVec3,
+    layers: Range<u32>,
+) -> Result<Timing> {
+    let run = |gpu: &mut Gpu, layers: Range<u32>| {
+        gpu.queue.write_buffer(
+            region,
+            0,
+            bytemuck::bytes_of(&[0, 0, layers.start, 0, dims.x, dims.y, layers.end, 0]),
+        );
+        let size = if layers.is_empty() { UVec3::ONE } else { dims.with_z(layers.len() as u32) };
+        gpu.dispatch(pass, size.map(|edge| edge.div_ceil(WORKGROUP_EDGE)).into(), &[])
+            .map(|(timing, _)| timing)
+    };
+    if pass.is_new {
+        run(gpu, 0..0)?;
+    }
+    let first_texels = if gpu.report().is_software() { 1 << 20 } else { 1 << 24 };
+    let (mut total, mut start, mut count) = (Timing::ZERO, layers.start, first_texels / (dims.x * dims.y));
+    while start < layers.end {
+        let end = start.saturating_add(count.max(1).next_multiple_of(WORKGROUP_EDGE)).min(layers.end);
+        let timing = run(gpu, start..end)?;
+        count = (f64::from(end - start) * gpu.submission_ms / timing.ms).min(dims.z.into()) as u32;
+        total += timing;
+        start = end;
+    }
+    Ok(total)
+}

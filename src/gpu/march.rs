@@ -1,0 +1,217 @@
+//! Draws one strategy of one viewport, in short submissions that can be cancelled between them.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::UVec2;
+use wgpu::BindingResource;
+
+use super::shaders::Bound;
+use super::tiles::{Groups, TILES_PER_GROUP};
+use super::{Canvas, Gpu, Shaders, Store, Variant, uniforms};
+use crate::pacing::{Drawn, Part, Rig, Setting, Timing};
+use crate::scene::Clip;
+use crate::strategy::{Encoding, Ramps, Strategy, View};
+use crate::{Error, Result};
+
+/// A probe is not run where it would be more of the picture than this.
+const MAX_PROBE_SHARE: f64 = 0.05;
+
+/// What a march draws.
+pub struct MarchInputs<'a> {
+    /// What the viewport shows.
+    pub view: &'a View<'a>,
+    /// What is cut away.
+    pub clip: &'a Clip,
+    /// The strategy.
+    pub strategy: &'a Strategy,
+    /// The type's shader, with the defines of its parameters.
+    pub variant: Variant,
+    /// The uniform `params`.
+    pub params: &'a [u8],
+    /// The uniform `state`, from the strategy's driver.
+    pub state: &'a [u8],
+    /// Ends the march at its next submission.
+    pub cancel: &'a AtomicBool,
+}
+
+/// A bound shader that can draw its viewport at any setting.
+pub struct March<'a> {
+    gpu: &'a mut Gpu,
+    canvas: &'a mut Canvas,
+    inputs: MarchInputs<'a>,
+    shader: Bound,
+    ramps: Ramps,
+    /// What the shader wrote to `feedback`.
+    pub feedback: Vec<u32>,
+}
+
+impl<'a> March<'a> {
+    /// Builds the pipeline, if need be, and binds it.
+    pub fn new(
+        gpu: &'a mut Gpu,
+        shaders: &mut Shaders,
+        store: &Store,
+        canvas: &'a mut Canvas,
+        mut inputs: MarchInputs<'a>,
+    ) -> Result<Self> {
+        let (view, strategy) = (inputs.view, inputs.strategy);
+        let source = view.sources[0];
+        let grid = source.header().grid;
+        let encoding = Encoding::new(source.header(), &view.profile.abilities);
+        let ramps = Ramps::new(view.transfer, &encoding);
+
+        let switches = [
+            ("FLOAT_VOXELS", encoding.is_float()),
+            ("FILTER_IN_SHADER", !encoding.filterable),
+            ("CLIPPED", inputs.clip.half_spaces().next().is_some()),
+        ];
+        let defines = &mut inputs.variant.pass.defines;
+        defines.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1)));
+        defines.insert("RAMPS".into(), uniforms::ramp_count(&ramps) as i32);
+        defines.extend(strategy.defines.clone());
+
+        let dims = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(grid.dims);
+        canvas.put(gpu, "volume", &uniforms::volume(&grid, dims, &encoding, source.range));
+        canvas.put(gpu, "ramps", &uniforms::ramp_list(&ramps));
+        canvas.put(gpu, "params", inputs.params);
+        canvas.put(gpu, "state", inputs.state);
+        let [group_words, count_words] = Groups::words(canvas.size());
+        for (name, words) in [
+            ("groups", group_words),
+            ("counts", count_words),
+            ("feedback", strategy.feedback_words),
+            ("batch", 4),
+        ] {
+            canvas.reserve(gpu, name, u64::from(words) * 4);
+        }
+        apply(gpu, canvas, &inputs, &ramps, Setting::FULL);
+
+        let mut resources = canvas.resources();
+        resources.insert("linear", BindingResource::Sampler(&gpu.sampler));
+        let textures = strategy
+            .bindings
+            .iter()
+            .filter_map(|binding| Some((&binding.name, store.sets.get(&binding.set.key())?)));
+        resources.extend(
+            textures.map(|(name, stored)| (name.as_str(), BindingResource::TextureView(&stored.view))),
+        );
+        let shader = shaders.bind(gpu, &inputs.variant, [64, 1, 1], &resources)?;
+        if shader.is_new {
+            canvas.put(gpu, "batch", &[0; 12]);
+            gpu.dispatch(&shader, [1; 3], &[])?;
+        }
+        Ok(Self { gpu, canvas, inputs, shader, ramps, feedback: Vec::new() })
+    }
+
+    /// What is wrong with the shader's text, if an earlier version draws.
+    pub fn stale(&self) -> Option<Error> {
+        self.shader.stale.clone()
+    }
+
+    /// Changes when the shader is built from other text.
+    pub fn build(&self) -> u64 {
+        self.shader.build
+    }
+
+    /// The distance between samples at a setting, in smallest voxel spacings.
+    pub fn step(&self, setting: Setting) -> f64 {
+        step(&self.inputs, setting)
+    }
+
+    /// The longest that a ray could take, for bounding a submission of which nothing is known.
+    fn worst_ray_ms(&self, setting: Setting) -> f64 {
+        let grid = self.inputs.view.sources[0].header().grid;
+        let steps = 2.0 * grid.radius() / grid.spacing().min_element() / self.step(setting);
+        steps * if self.gpu.report().is_software() { 2e-5 } else { 1e-6 }
+    }
+}
+
+fn step(inputs: &MarchInputs, setting: Setting) -> f64 {
+    inputs.view.params.number("step").unwrap_or(1.0) * inputs.strategy.step_factor * setting.step_factor
+}
+
+fn scaled(size: UVec2, setting: Setting) -> UVec2 {
+    (size.as_dvec2() * setting.scale).round().as_uvec2().max(UVec2::ONE)
+}
+
+/// Writes the uniforms that depend on the setting.
+fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, ramps: &Ramps, setting: Setting) {
+    let (view, step) = (inputs.view, step(inputs, setting));
+    let grid = view.sources[0].header().grid;
+    let aspect = f64::from(view.size.x) / f64::from(view.size.y);
+    canvas.put(
+        gpu,
+        "frame",
+        &uniforms::frame(&grid, view.camera, inputs.clip, scaled(view.size, setting), aspect, step),
+    );
+    canvas.put(
+        gpu,
+        "transfer",
+        &uniforms::transfer(ramps, step * grid.spacing().min_element() / view.transfer.unit),
+    );
+}
+
+impl Rig for March<'_> {
+    fn probe_share(&mut self, setting: Setting) -> Option<f64> {
+        let size = scaled(self.inputs.view.size, setting);
+        if self.canvas.groups.size != size {
+            self.canvas.groups = Groups::new(size, self.gpu.report().is_software());
+            let packed = self.canvas.groups.packed.clone();
+            self.canvas.put(self.gpu, "groups", bytemuck::cast_slice(&packed));
+        }
+        let share = f64::from(self.canvas.groups.probe_rays) / f64::from(size.element_product());
+        (share > 0.0 && share <= MAX_PROBE_SHARE).then_some(share)
+    }
+
+    fn draw(&mut self, setting: Setting, part: Part, expected_ms: Option<f64>) -> Result<Drawn> {
+        self.probe_share(setting);
+        apply(self.gpu, self.canvas, &self.inputs, &self.ramps, setting);
+        self.canvas.drawn = self.canvas.groups.size;
+        let [counts, feedback] = ["counts", "feedback"].map(|name| self.canvas.buffer(name).clone());
+        if part != Part::Rest {
+            for buffer in [&counts, &feedback] {
+                self.gpu.queue.write_buffer(buffer, 0, &vec![0; buffer.size() as usize]);
+            }
+        }
+        let (first_tile, tiles) = match part {
+            Part::Probe => (0, 1),
+            Part::Rest => (1, TILES_PER_GROUP - 1),
+            Part::All => (0, TILES_PER_GROUP),
+        };
+
+        let groups = self.canvas.groups.packed.len() as u32;
+        // The first groups may be the dearest, and several times as dear as the mean.
+        let caution = if self.gpu.report().is_software() { 1.0 } else { 3.0 };
+        let mut group_ms = expected_ms.map_or(self.worst_ray_ms(setting) * f64::from(64 * tiles), |ms| {
+            caution * ms / f64::from(groups)
+        });
+        let (mut first, mut timing, mut submissions, mut words) = (0, Timing::ZERO, 0, Vec::new());
+        while first < groups {
+            if self.inputs.cancel.load(Ordering::Relaxed) {
+                return Err(Error::Cancelled);
+            }
+            let count = ((self.gpu.submission_ms / group_ms) as u32).clamp(1, groups - first);
+            self.canvas.put(self.gpu, "batch", bytemuck::bytes_of(&[first, first_tile, 1]));
+            first += count;
+            let read = if first == groups { &[&counts, &feedback][..] } else { &[] };
+            let batch;
+            (batch, words) = self.gpu.dispatch(&self.shader, [tiles, count, 1], read)?;
+            // One cheap batch may have been all background, so batches grow by steps.
+            group_ms = (batch.ms / f64::from(count)).max(group_ms / 4.0);
+            timing += batch;
+            submissions += 1;
+        }
+
+        self.feedback = words.split_off(counts.size() as usize / 4);
+        self.feedback.truncate(self.inputs.strategy.feedback_words as usize);
+        if words[0] != 0 {
+            let advice = "use a longer step or a hardware GPU";
+            return Err(Error::input(format!(
+                "the driver cut rays short at step {}, as it limits a shader's loops; {advice}",
+                self.step(setting)
+            )));
+        }
+        let [probe, rest] = self.canvas.groups.work(&words[1..]);
+        Ok(Drawn { probe, rest, timing, submissions })
+    }
+}

@@ -1,0 +1,24 @@
+//! The device, and everything that lives on it.
+
+mod canvas;
+mod compose;
+mod device;
+mod fill;
+mod march;
+mod readback;
+mod shaders;
+mod software;
+mod store;
+mod tiles;
+mod timing;
+mod uniforms;
+mod upload;
+
+pub use canvas::Canvas;
+pub use compose::{ShaderFile, ShaderFiles};
+pub use device::{AdapterReport, Gpu, GpuOptions, adapters};
+pub use fill::{Filled, RefillLimit};
+pub use march::{March, MarchInputs};
+pub use shaders::{Shaders, Variant};
+pub use store::Store;
+pub use upload::Piece;

@@ -1,0 +1,142 @@
+//! The textures of the resident sets. It follows the ledger and decides nothing.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use wgpu::TextureUsages;
+
+use super::upload::{Staging, extent};
+use super::{Gpu, Piece, ShaderFiles};
+use crate::pacing::Timing;
+use crate::strategy::{Fill, Layers, Ledger, QualityRecord, SetKey, SetSpec, Source, Write};
+use crate::{Error, Result};
+
+/// A texture and the state of its content.
+pub(super) struct Stored {
+    /// The ledger's number for the texture.
+    number: u64,
+    pub texture: wgpu::Texture,
+    pub view: wgpu::TextureView,
+    /// When each layer was last written, by the store's clock; 0 for never.
+    pub written: Vec<u64>,
+    /// For a set of voxels: what its layers hold.
+    pub layers: Option<Layers>,
+    /// For a computed set: the shader text last seen, and the builds of its passes from that.
+    pub computed_by: Option<(Arc<ShaderFiles>, Vec<u64>)>,
+    /// What is wrong with the current text of its shaders, if it was filled by an earlier one.
+    pub stale: Option<Error>,
+}
+
+/// Every texture set on one device.
+#[derive(Default)]
+pub struct Store {
+    pub(super) sets: HashMap<SetKey, Stored>,
+    pub(super) staging: Staging,
+    /// Counts writes.
+    pub(super) clock: u64,
+}
+
+impl Store {
+    /// Frees, reuses and allocates textures until they are those of the ledger. If the device runs
+    /// out of memory, the set that it failed on is returned, and later ones stay unallocated.
+    pub fn follow(&mut self, gpu: &Gpu, ledger: &Ledger) -> Result<Option<Arc<SetSpec>>> {
+        let number_of = |key: &SetKey| ledger.find(*key).map(|resident| resident.texture);
+        let mut spare = HashMap::new();
+        for (_, stored) in self.sets.extract_if(|key, stored| number_of(key) != Some(stored.number)) {
+            match ledger.residents().iter().any(|resident| resident.texture == stored.number) {
+                true => _ = spare.insert(stored.number, stored.texture),
+                false => stored.texture.destroy(),
+            }
+        }
+        for resident in ledger.residents() {
+            let spec = &resident.spec;
+            if self.sets.contains_key(&spec.key()) {
+                continue;
+            }
+            let texture = match spare.remove(&resident.texture).map_or_else(|| allocate(gpu, spec), Ok) {
+                Ok(texture) => texture,
+                Err(wgpu::Error::OutOfMemory { .. }) => return Ok(Some(spec.clone())),
+                Err(cause) => {
+                    return Err(Error::input(format!("the set {} cannot be made: {cause}", spec.name)));
+                }
+            };
+            let view = texture.create_view(&Default::default());
+            let written = vec![0; spec.dims.z as usize];
+            let stored = Stored {
+                number: resident.texture,
+                texture,
+                view,
+                written,
+                layers: None,
+                computed_by: None,
+                stale: None,
+            };
+            self.sets.insert(spec.key(), stored);
+        }
+        Ok(None)
+    }
+
+    /// Whether a set has a texture.
+    pub fn holds(&self, key: SetKey) -> bool {
+        self.sets.contains_key(&key)
+    }
+
+    /// The bytes of the staging buffer.
+    pub fn staging_bytes(&self) -> u64 {
+        self.staging.bytes()
+    }
+
+    /// What a set holds of a source's voxels, itself or through its inputs.
+    pub fn quality(&self, spec: &SetSpec, source: &Source) -> Option<QualityRecord> {
+        let own = self.sets.get(&spec.key())?.layers.as_ref().filter(|_| spec.comes_from(source.id));
+        own.map(|layers| layers.quality(source))
+            .or_else(|| spec.inputs().find_map(|input| self.quality(input, source)))
+    }
+
+    /// Carries out a driver's writes, each with the set that it names.
+    pub fn write(&mut self, gpu: &mut Gpu, writes: &[(&SetSpec, &Write)]) -> Result<Timing> {
+        self.clock += 1;
+        for (spec, write) in writes {
+            let end = write.origin.saturating_add(write.size);
+            let texel_bytes = spec.bytes() / spec.dims.as_u64vec3().element_product();
+            let fits = end.cmple(spec.dims).all()
+                && write.size.as_u64vec3().element_product() * texel_bytes == write.bytes.len() as u64;
+            let Some(stored) =
+                self.sets.get_mut(&spec.key()).filter(|_| fits && matches!(spec.fill, Fill::Driven { .. }))
+            else {
+                return Err(Error::input(format!(
+                    "a driver's write to `{}` does not fit a driven set",
+                    write.binding
+                )));
+            };
+            stored.written[write.origin.z as usize..end.z as usize].fill(self.clock);
+        }
+        let pieces = writes.iter().map(|(spec, write)| Piece {
+            texture: &self.sets[&spec.key()].texture,
+            origin: write.origin,
+            size: write.size,
+            bytes: &write.bytes,
+        });
+        self.staging.upload(gpu, &pieces.collect::<Vec<_>>())
+    }
+}
+
+fn allocate(gpu: &Gpu, spec: &SetSpec) -> Result<wgpu::Texture, wgpu::Error> {
+    let written_by = if matches!(spec.fill, Fill::Compute(_)) {
+        TextureUsages::STORAGE_BINDING
+    } else {
+        TextureUsages::COPY_DST
+    };
+    gpu.attempt(|device| {
+        device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(&spec.name),
+            size: extent(spec.dims),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format: spec.format,
+            usage: TextureUsages::TEXTURE_BINDING | written_by,
+            view_formats: &[],
+        })
+    })
+}

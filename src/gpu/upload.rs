@@ -1,0 +1,125 @@
+//! Host bytes to textures, through one staging buffer of bounded size.
+
+use glam::UVec3;
+use wgpu::{BufferUsages, Texture};
+
+use super::Gpu;
+use super::device::unmappable;
+use crate::Result;
+use crate::pacing::Timing;
+
+/// A failed staging allocation loses the device, so it stays small whatever is uploaded.
+const MAX_STAGING_BYTES: usize = 32 << 20;
+
+/// Tightly packed texels for a box of a texture.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// Where they go.
+    pub texture: &'a Texture,
+    /// The first texel.
+    pub origin: UVec3,
+    /// Texels per axis.
+    pub size: UVec3,
+    /// The texels, x fastest.
+    pub bytes: &'a [u8],
+}
+
+pub(super) fn extent(size: UVec3) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z }
+}
+
+/// The distance between rows in a buffer that is copied to or from a texture.
+pub(super) fn row_pitch(row_bytes: usize) -> usize {
+    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
+}
+
+impl<'a> Piece<'a> {
+    fn rows(&self) -> usize {
+        self.size.y as usize * self.size.z as usize
+    }
+
+    fn row_bytes(&self) -> usize {
+        self.bytes.len() / self.rows()
+    }
+
+    fn staged_bytes(&self) -> usize {
+        row_pitch(self.row_bytes()) * self.rows()
+    }
+
+    /// Halves it along its slowest axis until each part fits the staging buffer.
+    fn split_into(self, parts: &mut Vec<Piece<'a>>) {
+        if self.staged_bytes() <= MAX_STAGING_BYTES {
+            return parts.push(self);
+        }
+        let axis = if self.size.z > 1 { 2 } else { 1 };
+        let (mut first, mut second) = (self, self);
+        first.size[axis] /= 2;
+        second.size[axis] -= first.size[axis];
+        second.origin[axis] += first.size[axis];
+        (first.bytes, second.bytes) = self.bytes.split_at(first.rows() * self.row_bytes());
+        first.split_into(parts);
+        second.split_into(parts);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Staging(Option<wgpu::Buffer>);
+
+impl Staging {
+    pub fn bytes(&self) -> u64 {
+        self.0.as_ref().map_or(0, wgpu::Buffer::size)
+    }
+
+    pub fn upload(&mut self, gpu: &mut Gpu, pieces: &[Piece]) -> Result<Timing> {
+        let mut parts = Vec::new();
+        pieces.iter().filter(|piece| !piece.bytes.is_empty()).for_each(|piece| piece.split_into(&mut parts));
+        let (mut timing, mut rest) = (Timing::ZERO, parts.as_slice());
+        while !rest.is_empty() {
+            let mut offsets = vec![0];
+            let ends = rest.iter().scan(0, |end, piece| {
+                *end += piece.staged_bytes().next_multiple_of(512);
+                Some(*end)
+            });
+            offsets.extend(ends.take_while(|&end| end <= MAX_STAGING_BYTES));
+            let batch;
+            (batch, rest) = rest.split_at(offsets.len() - 1);
+            timing += self.upload_batch(gpu, batch, &offsets)?;
+        }
+        Ok(timing)
+    }
+
+    /// `offsets` has each piece's place in the buffer, and then their end.
+    fn upload_batch(&mut self, gpu: &mut Gpu, batch: &[Piece], offsets: &[usize]) -> Result<Timing> {
+        let size = offsets[batch.len()] as u64;
+        self.0.take_if(|buffer| buffer.size() < size);
+        let buffer = self.0.get_or_insert_with(|| {
+            gpu.buffer(size.next_power_of_two(), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC)
+        });
+        gpu.map(buffer, wgpu::MapMode::Write)?;
+        let mut mapped = buffer.get_mapped_range_mut(..size).map_err(unmappable)?;
+        for (piece, &offset) in batch.iter().zip(offsets) {
+            let starts = (offset..).step_by(row_pitch(piece.row_bytes()));
+            for (start, row) in starts.zip(piece.bytes.chunks(piece.row_bytes())) {
+                mapped.slice(start..start + row.len()).copy_from_slice(row);
+            }
+        }
+        drop(mapped);
+        buffer.unmap();
+        gpu.copy(|encoder| {
+            for (piece, &offset) in batch.iter().zip(offsets) {
+                let layout = wgpu::TexelCopyBufferLayout {
+                    offset: offset as u64,
+                    bytes_per_row: Some(row_pitch(piece.row_bytes()) as u32),
+                    rows_per_image: Some(piece.size.y),
+                };
+                let origin = wgpu::Origin3d { x: piece.origin.x, y: piece.origin.y, z: piece.origin.z };
+                let target = wgpu::TexelCopyTextureInfo { origin, ..piece.texture.as_image_copy() };
+                encoder.copy_buffer_to_texture(
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    target,
+                    extent(piece.size),
+                );
+            }
+        })
+    }
+}

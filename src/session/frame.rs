@@ -1,0 +1,175 @@
+//! One turn of the frame loop: arrivals, a rebuild if an event asks for one, then each viewport.
+
+use std::time::{Duration, Instant};
+
+use super::stock::Arrival;
+use super::viewport::{Job, Subject};
+use super::{Frame, Row, Session};
+use crate::gpu::RefillLimit;
+use crate::scene::Milliseconds;
+use crate::strategy::{Event, EventKind, State};
+use crate::{Error, Picture, Result};
+
+const WINDOW_REFILL_TIME: Milliseconds = Milliseconds(8.0);
+/// A driver that is still loading after this many frames of a still view never will finish.
+const MAX_SETTLING_FRAMES: u32 = 10_000;
+
+/// Which viewports a frame draws, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Draw<'a> {
+    /// All of them, each under its controller.
+    All,
+    /// Those that have changed or are loading, each under its controller.
+    Changed,
+    /// Those whose picture was coarsened for speed, at full quality.
+    Refine,
+    /// One, at full quality and with no limit on refilling.
+    Final(&'a str),
+}
+
+/// What a window has to do next, least urgent first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// Every picture is final.
+    Nothing,
+    /// [`Draw::Refine`], once the user rests.
+    Refine,
+    /// [`Draw::Changed`], soon: data is arriving.
+    Data,
+    /// [`Draw::Changed`], now.
+    Change,
+}
+
+impl Session {
+    /// What would improve the pictures.
+    pub fn need(&self) -> Need {
+        let viewports = self.setup.viewports.keys().map(|name| self.viewport_need(name));
+        let arriving = self.stocks.values().any(|stock| stock.is_loading()).then_some(Need::Data);
+        let edited = (!self.rebuild_reasons.is_empty()).then_some(Need::Change);
+        viewports.chain(arriving).chain(edited).max().unwrap_or(Need::Nothing)
+    }
+
+    fn viewport_need(&self, name: &str) -> Need {
+        match (self.viewports.get(name), self.subject(name)) {
+            (Some(state), Some(subject)) => state.need(&subject),
+            _ => Need::Change,
+        }
+    }
+
+    fn subject(&self, name: &str) -> Option<Subject> {
+        let (resolved, state) = (self.setup.viewports.get(name)?, self.viewports.get(name)?);
+        let source = self.source(&resolved.volume)?;
+        Some(Subject::new(
+            &self.setup.scene.viewports[name],
+            resolved,
+            state,
+            source,
+            self.planner.plan(name)?,
+        ))
+    }
+
+    /// Draws a frame. Trouble with one viewport becomes one of [`Self::problems`], and the others go
+    /// on; only a failed device or a cancellation is an error.
+    pub fn draw(&mut self, draw: Draw) -> Result<Frame> {
+        if let Draw::Final(name) = draw {
+            self.check_viewport(name)?;
+            self.receive(Arrival::All);
+        } else if !self.options.interactive {
+            self.receive(Arrival::Files);
+        }
+        let mut start = Instant::now();
+        let mut wait_ms = self.last_frame_end.map_or(0.0, |end| (start - end).as_secs_f64() * 1e3);
+        self.receive(Arrival::Ready);
+        self.rebuild()?;
+
+        let mut rows = Vec::new();
+        for name in self.setup.viewports.keys().cloned().collect::<Vec<_>>() {
+            let wanted = match draw {
+                Draw::All => true,
+                Draw::Changed => self.viewport_need(&name) >= Need::Data,
+                Draw::Refine => self.viewport_need(&name) >= Need::Refine,
+                Draw::Final(only) => name == only,
+            };
+            if wanted {
+                let row = self.draw_viewport(&name, draw)?;
+                let end = Instant::now();
+                rows.push(Row { wall_ms: (end - start).as_secs_f64() * 1e3, wait_ms, ..row });
+                (start, wait_ms) = (end, 0.0);
+            }
+        }
+
+        let problems = self.problems();
+        for problem in problems.iter().filter(|problem| !self.reported_problems.contains(problem)) {
+            self.planner.ledger.note(Event::new(EventKind::Problem, "", problem));
+        }
+        self.reported_problems = problems;
+        let events =
+            self.planner.ledger.take_events().into_iter().map(|event| Event { frame: self.frame, ..event });
+        let frame = Frame { index: self.frame, events: events.collect(), rows };
+        self.frame += u64::from(!frame.rows.is_empty());
+        self.last_frame_end = Some(Instant::now());
+        Ok(frame)
+    }
+
+    fn draw_viewport(&mut self, name: &str, draw: Draw) -> Result<Row> {
+        let subject = self.subject(name).expect("a rebuild plans every viewport");
+        let (profile, resolved, refill) =
+            (self.profile(), &self.setup.viewports[name], self.setup.scene.device.refill);
+        let stock = &self.stocks[&resolved.volume];
+        let time = refill.time.or(self.options.interactive.then_some(WINDOW_REFILL_TIME));
+        let deadline = time.map(|time| Instant::now() + Duration::from_secs_f64(time.0.min(1e9) / 1e3));
+        let job = Job {
+            name,
+            frame: self.frame,
+            viewport: &self.setup.scene.viewports[name],
+            resolved,
+            source: stock.source().expect("its subject has one"),
+            upcoming: stock.upcoming(),
+            profile: &profile,
+            settled: matches!(draw, Draw::Refine | Draw::Final(_)),
+            refill: if matches!(draw, Draw::Final(_)) {
+                RefillLimit::NONE
+            } else {
+                RefillLimit { layers: refill.slices as usize, deadline }
+            },
+            cancel: &self.options.cancel,
+        };
+        let state = &mut self.viewports[name];
+        let before = state.strategy.clone();
+        let plan = self.planner.plan_mut(name).expect("its subject has one");
+        let (row, why) = state.draw(&job, subject, plan, &mut self.device)?;
+        if let Some(after) = state.strategy.as_ref().filter(|&after| Some(after) != before.as_ref()) {
+            let reason = format!("{} to {after}: {why}", before.as_deref().unwrap_or("nothing"));
+            self.planner.ledger.note(Event::new(EventKind::Select, name, reason));
+        }
+        let canvases = self.viewports.values().filter_map(|state| state.canvas.as_ref());
+        Ok(Row {
+            frame: self.frame,
+            viewport: name.into(),
+            resident_bytes: self.planner.ledger.resident_bytes(),
+            budget_bytes: profile.budget,
+            other_bytes: canvases.map(|canvas| canvas.bytes()).sum::<u64>()
+                + self.device.store.staging_bytes(),
+            ..row
+        })
+    }
+
+    /// A viewport's final picture: fully loaded, settled and at full quality. Any problem is an error.
+    pub fn render(&mut self, viewport: &str) -> Result<Picture> {
+        for _ in 0..MAX_SETTLING_FRAMES {
+            let frame = self.draw(Draw::Final(viewport))?;
+            let volume = &self.setup.viewports[viewport].volume;
+            if let Some(crate::strategy::Load::Failed(cause)) = self.source(volume).map(|source| &source.load)
+            {
+                return Err(Error::input(cause));
+            }
+            self.viewports[viewport].problem.clone().map_or(Ok(()), Err)?;
+            if frame.rows[0].quality != Some(State::Loading) {
+                return self.picture(viewport);
+            }
+        }
+        Err(Error::input(format!(
+            "the viewport `{viewport}` is still loading after {MAX_SETTLING_FRAMES} frames"
+        )))
+    }
+}

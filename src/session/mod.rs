@@ -1,0 +1,15 @@
+//! The one frame loop: commands in, pictures and records out. The window and the replay both drive it.
+
+mod feed;
+mod frame;
+mod rebuild;
+mod record;
+mod setup;
+mod state;
+mod stock;
+mod viewport;
+
+pub use frame::{Draw, Need};
+pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
+pub use setup::Setup;
+pub use state::{OnProgress, Options, Session};

@@ -1,0 +1,130 @@
+//! What a session tells of its frames and of its state.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::pacing::Clock;
+use crate::plugin::Plugin;
+use crate::scene::{Camera, Params, Scene, Transfer};
+use crate::strategy::{Event, Profile, State, Verdict};
+
+/// One viewport in one frame: a row of `frames.csv`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// Counted from 0.
+    pub frame: u64,
+    /// The viewport's name.
+    pub viewport: String,
+    /// The strategy that drew it; empty if none did.
+    pub strategy: String,
+    /// All the GPU work that it caused: uploads, helper grids, probes and the march.
+    pub gpu_ms: f64,
+    /// From its start until the GPU had finished it. The first row of a frame includes planning.
+    pub wall_ms: f64,
+    /// The forecast of `gpu_ms`, fixed before more than 5% of the rays were cast.
+    pub predicted_ms: Option<f64>,
+    /// The time that its controller holds.
+    pub target_ms: Option<f64>,
+    /// The distance between samples, in smallest voxel spacings.
+    pub step: Option<f64>,
+    /// The share of the viewport's width and height that was drawn.
+    pub scale: Option<f64>,
+    /// The bytes in all texture sets.
+    pub resident_bytes: u64,
+    /// The limit on those.
+    pub budget_bytes: u64,
+    /// The bytes that it copied into texture sets.
+    pub uploaded_bytes: u64,
+    /// The standard deviation of `predicted_ms`.
+    pub predicted_sigma_ms: Option<f64>,
+    /// The part of `gpu_ms` that went into filling sets.
+    pub fill_ms: f64,
+    /// The time before the frame, spent waiting for the display, for data or for the caller.
+    pub wait_ms: f64,
+    /// What measured `gpu_ms`.
+    pub clock: Clock,
+    /// Render targets, staging and transfer tables, which are outside the budget.
+    pub other_bytes: u64,
+    /// Values fetched along rays.
+    pub samples: Option<u64>,
+    /// Samples that were visible.
+    pub shaded: Option<u64>,
+    /// Look-ups in a skipping structure.
+    pub skips: Option<u64>,
+    /// How many submissions the march was split into.
+    pub submissions: Option<u32>,
+    /// The verdict on the picture.
+    pub quality: Option<State>,
+    /// The largest factor by which voxels, steps or pixels were coarser than asked.
+    pub quality_factor: Option<f64>,
+    /// What was given up or awaited.
+    pub quality_causes: String,
+}
+
+/// One turn of the frame loop.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// Counted from 0.
+    pub index: u64,
+    /// One per viewport that was drawn.
+    pub rows: Vec<Row>,
+    /// What happened since the last frame.
+    pub events: Vec<Event>,
+}
+
+/// A session as it is now.
+#[derive(Clone)]
+pub struct Status {
+    /// The scene with all edits.
+    pub scene: Scene,
+    /// The limits in force.
+    pub profile: Profile,
+    /// Each viewport.
+    pub viewports: IndexMap<String, ViewportStatus>,
+    /// Each resident set.
+    pub sets: Vec<SetStatus>,
+    /// Everything that is wrong, each thing once.
+    pub problems: Vec<String>,
+}
+
+/// A viewport as it is now.
+#[derive(Clone)]
+pub struct ViewportStatus {
+    /// Its render type.
+    pub plugin: Arc<Plugin>,
+    /// Its parameters, with defaults.
+    pub params: Params,
+    /// Its camera, with defaults.
+    pub camera: Camera,
+    /// Its transfer function, with defaults.
+    pub transfer: Transfer,
+    /// The range of its volume's values.
+    pub range: [f64; 2],
+    /// How many time steps its volume has.
+    pub time_steps: u32,
+    /// The strategies that its `strategy` key may name.
+    pub offered: Vec<String>,
+    /// The strategy of its last picture.
+    pub strategy: Option<String>,
+    /// The verdict on that picture.
+    pub verdict: Option<Verdict>,
+    /// Better strategies that were refused, fallbacks in use, a target out of reach.
+    pub notes: Vec<String>,
+    /// Why its picture is stale or incomplete, if it is.
+    pub problem: Option<String>,
+}
+
+/// A resident set.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetStatus {
+    /// As in events.
+    pub texture: u64,
+    /// Its name.
+    pub name: String,
+    /// Its size.
+    pub bytes: u64,
+    /// Whether a viewport or a pin keeps it from eviction.
+    pub claimed: bool,
+}

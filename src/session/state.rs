@@ -1,0 +1,328 @@
+//! The session: what it holds, and how it is changed and asked.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use glam::UVec2;
+use indexmap::{IndexMap, IndexSet};
+
+use super::stock::{Arrival, Stock};
+use super::viewport::ViewportState;
+use super::{SetStatus, Setup, Status, ViewportStatus};
+use crate::gpu::{AdapterReport, Canvas, Gpu, GpuOptions, Shaders, Store};
+use crate::plugin::{Locations, Registry};
+use crate::scene::{CameraSpec, Command, Document, Scene, TransferSpec};
+use crate::strategy::{Event, EventKind, Load, Planner, Profile, Source};
+use crate::{Error, Picture, Result, suggest};
+
+/// Hears a volume's name, how many of its slices have been read, and how many it has.
+pub type OnProgress = Arc<dyn Fn(&str, u32, u32) + Send + Sync>;
+
+/// How a session runs.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// The device.
+    pub gpu: GpuOptions,
+    /// Where render types and shaders come from.
+    pub locations: Locations,
+    /// Whether frames are drawn while files load. Otherwise a frame waits for them, so that runs repeat.
+    pub interactive: bool,
+    /// While this is set, a frame ends at its next submission with [`Error::Cancelled`].
+    pub cancel: Arc<AtomicBool>,
+    /// Hears of reading.
+    pub on_progress: Option<OnProgress>,
+}
+
+/// The device and what lives on it for all viewports.
+pub(super) struct Device {
+    pub gpu: Gpu,
+    pub shaders: Shaders,
+    pub store: Store,
+}
+
+/// A scene on a device.
+pub struct Session {
+    pub(super) options: Options,
+    pub(super) device: Device,
+    pub(super) registry: Registry,
+    pub(super) setup: Setup,
+    pub(super) stocks: HashMap<String, Stock>,
+    pub(super) planner: Planner,
+    pub(super) viewports: IndexMap<String, ViewportState>,
+    /// Why the providers must run before the next frame.
+    pub(super) rebuild_reasons: IndexSet<&'static str>,
+    /// What the device turned out to hold, after an allocation failed.
+    pub(super) memory_limit: u64,
+    /// What was wrong when the plug-in folders were last read.
+    reload_problem: Option<Error>,
+    pub(super) reported_problems: Vec<String>,
+    pub(super) frame: u64,
+    pub(super) last_frame_end: Option<Instant>,
+}
+
+impl Session {
+    /// Checks a scene, starts reading its volumes and opens the device.
+    pub fn open(document: &Document, options: Options) -> Result<Self> {
+        let registry = Registry::load(&options.locations)?;
+        let setup = Setup::new(document, &registry)?;
+        let (mut stocks, mut planner) = (HashMap::new(), Planner::default());
+        super::rebuild::restock(&mut stocks, &setup, &mut planner);
+        let device = Device {
+            gpu: Gpu::open(&options.gpu)?,
+            shaders: Shaders::new(registry.shaders().clone()),
+            store: Store::default(),
+        };
+        Ok(Self {
+            options,
+            device,
+            registry,
+            setup,
+            stocks,
+            planner,
+            viewports: IndexMap::new(),
+            rebuild_reasons: ["opened"].into(),
+            memory_limit: u64::MAX,
+            reload_problem: None,
+            reported_problems: Vec::new(),
+            frame: 0,
+            last_frame_end: None,
+        })
+    }
+
+    /// Carries out a command, or refuses it and changes nothing.
+    pub fn apply(&mut self, command: &Command) -> Result<()> {
+        let setup = self.setup.after(command, &self.registry)?;
+        let paints = matches!(command, Command::Paint(_));
+        if paints || !self.options.interactive {
+            // The first time step gives the automatic transfer function, whether it is ever drawn or not.
+            self.receive(Arrival::Files);
+        }
+        self.adopt(setup);
+        if let Command::Paint(paint) = command {
+            self.stocks.get_mut(&paint.volume).into_iter().for_each(|stock| stock.paint(paint));
+            self.rebuild_reasons.insert("voxels were edited");
+        }
+        Ok(())
+    }
+
+    /// Switches to another scene or another version of this one, or refuses it and changes nothing.
+    /// Volumes and textures that both use are kept.
+    pub fn replace(&mut self, document: &Document) -> Result<()> {
+        let setup = Setup::succeeding(Some(&self.setup), document, &self.registry)?;
+        self.planner.ledger.note(Event::new(EventKind::Reload, "", document.path().display().to_string()));
+        self.adopt(setup);
+        Ok(())
+    }
+
+    fn adopt(&mut self, setup: Setup) {
+        let planned = |scene: &Scene| {
+            let mut scene = scene.clone();
+            scene.viewports.values_mut().for_each(|viewport| viewport.camera = CameraSpec::default());
+            scene
+        };
+        let (old, new) = (planned(&self.setup.scene), planned(&setup.scene));
+        let reopened = setup.volumes.iter().any(|(name, new)| {
+            self.setup.volumes.get(name).is_none_or(|old| !Arc::ptr_eq(&old.reader, &new.reader))
+        });
+        self.rebuild_reasons.extend((old.device != new.device).then_some("memory"));
+        self.rebuild_reasons.extend(
+            (reopened || old.volumes != new.volumes || old.viewports != new.viewports).then_some("edited"),
+        );
+        self.setup = setup;
+        super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
+    }
+
+    /// Reads the shaders and manifests again. What is broken keeps its last working version and is
+    /// listed among the problems.
+    pub fn reload_plugins(&mut self) {
+        let reloaded = Registry::load(&self.options.locations).and_then(|registry| {
+            Ok((Setup::resolve(Some(&self.setup), self.setup.document.clone(), &registry)?, registry))
+        });
+        self.reload_problem = reloaded.as_ref().err().cloned();
+        let Ok((setup, registry)) = reloaded else { return };
+        let (old, new) = (self.registry.shaders(), registry.shaders());
+        let shaders = new
+            .iter()
+            .filter(|(module, file)| old.get(*module) != Some(file))
+            .map(|(_, file)| file.path.clone());
+        let manifests = registry
+            .plugins()
+            .values()
+            .flatten()
+            .filter(|new| self.registry.get(&new.name).is_ok_and(|old| old.manifest != new.manifest));
+        let changed: Vec<String> = shaders
+            .chain(manifests.map(|plugin| plugin.folder.path().join("plugin.yaml").display().to_string()))
+            .collect();
+        if !changed.is_empty() || old.len() != new.len() {
+            changed
+                .into_iter()
+                .for_each(|path| self.planner.ledger.note(Event::new(EventKind::Reload, "", path)));
+            self.device.shaders.reload(new.clone());
+            self.viewports.values_mut().for_each(ViewportState::invalidate);
+            self.rebuild_reasons.insert("reloaded");
+        }
+        (self.setup, self.registry) = (setup, registry);
+    }
+
+    /// The scene with all edits, without its timeline.
+    pub fn document(&self) -> &Document {
+        &self.setup.document
+    }
+
+    /// The render types.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The adapter.
+    pub fn adapter(&self) -> &AdapterReport {
+        self.device.gpu.report()
+    }
+
+    /// The limits in force.
+    pub fn profile(&self) -> Profile {
+        let profile = Profile::new(&self.setup.scene.device, self.adapter().abilities);
+        Profile { budget: profile.budget.min(self.memory_limit), ..profile }
+    }
+
+    /// The time step of a volume that is shown, if a viewport shows it.
+    pub fn source(&self, volume: &str) -> Option<&Source> {
+        self.stocks.get(volume)?.source()
+    }
+
+    /// Waits until the files have been read. Scripted arrivals are left to the frames.
+    pub fn wait_for_files(&mut self) -> Result<()> {
+        self.receive(Arrival::Files);
+        self.load_failures().next().map_or(Ok(()), |cause| Err(Error::input(cause)))
+    }
+
+    /// Why volumes that are shown could not be read to their end.
+    pub fn load_failures(&self) -> impl Iterator<Item = String> {
+        let sources = self.setup.volumes.keys().filter_map(|name| self.source(name));
+        sources.filter_map(
+            |source| if let Load::Failed(cause) = &source.load { Some(cause.clone()) } else { None },
+        )
+    }
+
+    /// Everything that is wrong now, each thing once.
+    pub fn problems(&self) -> Vec<String> {
+        let broken_types = self.registry.plugins().values().filter_map(|plugin| plugin.as_ref().err());
+        let errors = self
+            .reload_problem
+            .iter()
+            .chain(self.viewports.values().filter_map(|state| state.problem.as_ref()));
+        let problems = self
+            .load_failures()
+            .chain(errors.chain(broken_types.filter(|_| self.options.interactive)).map(Error::to_string));
+        problems.collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The state of everything, for a window to show.
+    pub fn status(&self) -> Status {
+        let viewport = |(name, resolved): (&String, &super::setup::Resolved)| {
+            let (stock, state, plan) =
+                (&self.stocks[&resolved.volume], self.viewports.get(name), self.planner.plan(name));
+            let (params, transfer) =
+                super::rebuild::complete(&self.setup.scene.viewports[name], resolved, stock);
+            let refusals = plan.iter().flat_map(|plan| &plan.refusals).map(|refusal| refusal.reason.clone());
+            let status = ViewportStatus {
+                plugin: resolved.plugin.clone(),
+                params,
+                camera: resolved.camera,
+                transfer,
+                range: stock.source().map_or([0.0; 2], |source| source.range),
+                time_steps: stock.reader.header().frames,
+                offered: plan.map(|plan| plan.offered.clone()).unwrap_or_default(),
+                strategy: state.and_then(|state| state.strategy.clone()),
+                verdict: state.and_then(|state| state.verdict.clone()),
+                notes: refusals.chain(state.iter().flat_map(|state| state.notes.clone())).collect(),
+                problem: state
+                    .and_then(|state| state.problem.as_ref())
+                    .or(self.reload_problem.as_ref())
+                    .map(Error::to_string),
+            };
+            (name.clone(), status)
+        };
+        let sets = self.planner.ledger.residents().iter().map(|resident| SetStatus {
+            texture: resident.texture,
+            name: resident.spec.name.clone(),
+            bytes: resident.spec.bytes(),
+            claimed: resident.is_claimed(),
+        });
+        Status {
+            scene: self.setup.scene.clone(),
+            profile: self.profile(),
+            viewports: self.setup.viewports.iter().map(viewport).collect(),
+            sets: sets.collect(),
+            problems: self.problems(),
+        }
+    }
+
+    /// The scene with every default written out, the automatic ones included.
+    pub fn resolved_scene(&self) -> Scene {
+        let Status { mut scene, profile, viewports, .. } = self.status();
+        (scene.device.max_edge, scene.device.budget) =
+            (Some(profile.max_edge), Some(crate::scene::Bytes(profile.budget)));
+        for (viewport, status) in scene.viewports.values_mut().zip(viewports.into_values()) {
+            viewport.camera = status.camera.into();
+            viewport.transfer =
+                TransferSpec { unit: Some(status.transfer.unit), points: Some(status.transfer.points) };
+            viewport.params =
+                status.params.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
+        }
+        scene
+    }
+
+    /// A hash of the text of each shared shader, and of each shader of the types in use.
+    pub fn shader_hashes(&self) -> BTreeMap<String, String> {
+        let in_use: Vec<String> =
+            self.setup.viewports.values().map(|resolved| resolved.plugin.shader()).collect();
+        let folder = |module: &str| module.split("::").next().map(str::to_owned);
+        let used = |module: &str| {
+            module.starts_with("voxbench::") || in_use.iter().any(|shader| folder(shader) == folder(module))
+        };
+        let files = self.registry.shaders().iter().filter(|(module, _)| used(module));
+        files.map(|(module, file)| (module.clone(), blake3::hash(file.text.as_bytes()).to_string())).collect()
+    }
+
+    pub(super) fn check_viewport(&self, name: &str) -> Result<()> {
+        let unknown = || {
+            Error::input(format!(
+                "there is no viewport `{name}`; {}",
+                suggest(name, self.setup.viewports.keys())
+            ))
+        };
+        self.setup.viewports.get(name).map(drop).ok_or_else(unknown)
+    }
+
+    fn with_canvas<T>(
+        &mut self,
+        viewport: &str,
+        read: impl FnOnce(&mut Canvas, &mut Device) -> Result<T>,
+    ) -> Result<(UVec2, T)> {
+        self.check_viewport(viewport)?;
+        let canvas = self.viewports.get_mut(viewport).and_then(|state| state.canvas.as_mut());
+        let canvas =
+            canvas.ok_or_else(|| Error::input(format!("the viewport `{viewport}` has not been drawn")))?;
+        Ok((canvas.drawn_size(), read(canvas, &mut self.device)?))
+    }
+
+    /// A viewport's last picture, at the size at which it was drawn.
+    pub fn picture(&mut self, viewport: &str) -> Result<Picture> {
+        let (size, pixels) =
+            self.with_canvas(viewport, |canvas, device| canvas.read_color(&mut device.gpu))?;
+        Ok(Picture { size, pixels })
+    }
+
+    /// The same in 8 bits, premultiplied, with its size.
+    pub fn display_picture(&mut self, viewport: &str) -> Result<(UVec2, Vec<[u8; 4]>)> {
+        self.with_canvas(viewport, |canvas, device| canvas.read_display(&mut device.gpu, &mut device.shaders))
+    }
+
+    /// Per pixel of that picture, the distance along its ray to the last sample that counted; 0 if none did.
+    pub fn depth(&mut self, viewport: &str) -> Result<Vec<f32>> {
+        Ok(self.with_canvas(viewport, |canvas, device| canvas.read_depth(&mut device.gpu))?.1)
+    }
+}
