@@ -7,9 +7,11 @@
 // The built-in render types import the crate by name, as any other would.
 extern crate self as voxbench;
 
+pub mod cli;
 mod error;
 pub mod formats;
 pub mod gpu;
+pub mod measure;
 pub mod pacing;
 mod picture;
 pub mod plugin;

@@ -1,0 +1,115 @@
+//! The commands, and the options that they share.
+
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::{check, info, render, replay};
+
+const EXAMPLES: &str = "\
+Examples:
+  voxbench                                  open the built-in scene
+  voxbench scan.nii.gz                      open a volume
+  voxbench scene show head > my.yaml        start a scene from an example
+  voxbench render my.yaml -o picture.png    draw one frame
+  voxbench replay head -o run --set 'device.budget=8 MiB'
+
+Exit status: 0 done, 2 bad input, 3 no usable GPU or the device was lost.";
+
+/// A research workbench for volume rendering. Without a command it opens the window.
+#[derive(Parser)]
+#[command(name = "voxbench", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A scene file, a volume or a built-in scene, to open in the window
+    #[arg(value_name = "SCENE or VOLUME")]
+    pub scene: Option<PathBuf>,
+    #[command(subcommand)]
+    pub action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Draw one fully loaded, settled frame into a .png or .npy file
+    Render(render::Arguments),
+    /// Play a scene's timeline without a window, and write its measurements and a report
+    Replay(replay::Arguments),
+    /// Say what a volume file holds
+    Info(info::Arguments),
+    /// Validate a scene or a plug-in folder without measuring
+    Check(check::Arguments),
+    /// List the GPUs and their limits, the default one first
+    Adapters {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the render types
+    #[command(subcommand)]
+    Plugin(PluginAction),
+    /// List and print the built-in scenes
+    #[command(subcommand)]
+    Scene(SceneAction),
+}
+
+#[derive(Subcommand)]
+pub enum PluginAction {
+    /// List the render types with their parameters
+    List,
+}
+
+#[derive(Subcommand)]
+pub enum SceneAction {
+    /// List the built-in scenes, whose names may stand wherever a scene file can
+    List,
+    /// Print a built-in scene's YAML
+    Show {
+        /// The scene's name
+        name: String,
+    },
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Shared options")]
+pub struct Shared {
+    /// Change a key of the scene; VALUE is YAML (repeatable)
+    #[arg(long, value_name = "dotted.key=VALUE")]
+    pub set: Vec<String>,
+    /// Add a folder of plug-in folders (repeatable)
+    #[arg(long, value_name = "DIR")]
+    pub plugins: Vec<PathBuf>,
+    /// Use the GPU whose name or backend contains this
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// Read shaders/ and plugins/ from this source tree in place of the embedded ones
+    #[arg(long, value_name = "DIR")]
+    pub source: Option<PathBuf>,
+}
+
+impl Shared {
+    fn followed_by(self, later: Self) -> Self {
+        Self {
+            set: [self.set, later.set].concat(),
+            plugins: [self.plugins, later.plugins].concat(),
+            adapter: later.adapter.or(self.adapter),
+            source: later.source.or(self.source),
+        }
+    }
+}
+
+/// Clap's global options would drop a `--set` before the command when another follows it.
+fn with_shared(command: clap::Command) -> clap::Command {
+    Shared::augment_args(command).mut_subcommands(with_shared)
+}
+
+/// Reads this process's arguments. Help and wrong usage end the process.
+pub fn parse() -> (Arguments, Shared) {
+    let mut command = with_shared(Arguments::command());
+    let matches = command.get_matches_mut();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if arguments.scene.is_some() && arguments.action.is_some() {
+        command.error(clap::error::ErrorKind::ArgumentConflict, "name the scene after the command").exit();
+    }
+    let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+    let shared = levels.map(|level| Shared::from_arg_matches(level).unwrap_or_else(|error| error.exit()));
+    (arguments, shared.fold(Shared::default(), Shared::followed_by))
+}

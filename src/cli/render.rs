@@ -1,0 +1,80 @@
+//! `voxbench render`.
+
+use std::path::{Path, PathBuf};
+
+use super::{Context, console};
+use crate::scene::{Document, Scene, Timeline};
+use crate::session::{Session, ViewportStatus};
+use crate::strategy::State;
+use crate::{Error, PictureFormat, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  voxbench render scan.nii.gz -o scan.png
+  voxbench render head --viewport reduced --frame 30 -o frame.npy
+  voxbench render scan.nii.gz -o mip.png --set viewports.main.type=mip";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A scene file, a volume or a built-in scene
+    #[arg(value_name = "SCENE or VOLUME")]
+    scene: PathBuf,
+    /// A .png (8 bits, straight alpha) or .npy (float32, premultiplied) file
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The viewport to draw [default: the first]
+    #[arg(long, value_name = "NAME")]
+    viewport: Option<String>,
+    /// Draw the scene as its timeline has it on this frame
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frame: u32,
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
+    let Arguments { scene, output, viewport, frame } = arguments;
+    check_name(output)?;
+    let document = context.open(scene)?;
+    check_is_no_input(output, &document)?;
+    let timeline = Timeline::read(&document)?;
+    if *frame >= timeline.frames() {
+        let last = timeline.frames() - 1;
+        return Err(Error::input(format!("there is no frame {frame}: the timeline has frames 0 to {last}")));
+    }
+
+    let mut session = Session::open(&document, context.terminal_options())?;
+    let mut commands = timeline.commands().take(*frame as usize + 1).flatten();
+    commands.try_for_each(|command| session.apply(&command))?;
+    let scene = session.status().scene;
+    let name = viewport.as_ref().or(scene.viewports.keys().next()).expect("a scene has a viewport");
+    session.render(name)?.save(output, scene.viewports[name].background)?;
+    tell_losses(&session.status().viewports[name]);
+    Ok(String::new())
+}
+
+fn check_name(output: &Path) -> Result<()> {
+    PictureFormat::of(output)?;
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    match folder {
+        _ if output.is_dir() => Err(Error::in_file(output, "it is a folder")),
+        Some(folder) if !folder.is_dir() => Err(Error::in_file(output, "its folder does not exist")),
+        _ => Ok(()),
+    }
+}
+
+/// Volumes and pictures can both be `.npy` files.
+fn check_is_no_input(output: &Path, document: &Document) -> Result<()> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    let mut inputs = Scene::read(document)?.volumes.into_values().filter_map(|volume| volume.path);
+    match inputs.any(|path| document.folder().join(path).canonicalize().is_ok_and(|path| path == existing)) {
+        true => Err(Error::in_file(output, "it is a volume of the scene; name another file")),
+        false => Ok(()),
+    }
+}
+
+fn tell_losses(viewport: &ViewportStatus) {
+    if let Some(verdict) = viewport.verdict.as_ref().filter(|verdict| verdict.state != State::Lossless) {
+        console::say(format!("warning: the picture is not lossless: {}", verdict.causes.join("; ")));
+        viewport.notes.iter().for_each(|note| console::say(format!("note: {note}")));
+    }
+}

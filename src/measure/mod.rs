@@ -1,0 +1,14 @@
+//! Replays, and the files that they leave: tables, a summary and a report.
+
+mod distribution;
+mod provenance;
+mod replay;
+mod run_folder;
+mod summary;
+mod table;
+
+pub use distribution::Distribution;
+pub use provenance::{DataHash, Provenance};
+pub use replay::Replay;
+pub use run_folder::RunFolder;
+pub use summary::{FirstFrame, Forecast, Summary, Totals, ViewportSummary};

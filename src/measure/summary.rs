@@ -1,0 +1,192 @@
+//! `summary.json`, and the tally of frames from which it is made.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::{Distribution, Provenance};
+use crate::pacing::Clock;
+use crate::session::{Frame, Row};
+use crate::strategy::EventKind;
+
+/// Changes when a column or key of a run's files goes or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+/// The outcome of a replay.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    /// The version of the run folder's format.
+    pub format_version: u32,
+    /// How many frames were drawn.
+    pub frames: u64,
+    /// Why the run ended before its timeline did, if it did.
+    pub stopped: Option<String>,
+    /// The wait between frames that was asked for.
+    pub interval_ms: Option<f64>,
+    /// The worst clock that measured a frame.
+    pub clock: Clock,
+    /// Each viewport's times.
+    pub viewports: IndexMap<String, ViewportSummary>,
+    /// Sums over all frames and viewports.
+    pub totals: Totals,
+    /// What makes the run repeatable.
+    #[serde(flatten)]
+    pub provenance: Provenance,
+}
+
+/// One viewport's times. Frame 0 uploads the data and builds the helper grids and pipelines, so it
+/// stands apart, and counts in the rest only in a run of one frame. Frames on which the viewport
+/// could not be drawn do not count.
+#[derive(Clone, Debug, Serialize)]
+pub struct ViewportSummary {
+    /// GPU time.
+    pub gpu_ms: Option<Distribution>,
+    /// Wall time.
+    pub wall_ms: Option<Distribution>,
+    /// How far the forecasts were off.
+    pub forecast: Forecast,
+    /// How many frames took more GPU time than their target, if any had one.
+    pub frames_over_target: Option<u64>,
+    /// How many frames each strategy drew, frame 0 included.
+    pub strategies: IndexMap<String, u64>,
+    /// Frame 0.
+    pub first_frame: Option<FirstFrame>,
+}
+
+/// The error of `predicted_ms` against `gpu_ms`.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Forecast {
+    /// The size of the error, as a share of `gpu_ms`.
+    pub relative_error: Option<Distribution>,
+    /// The mean of forecast minus measurement.
+    pub bias_ms: Option<f64>,
+}
+
+/// The times of frame 0.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct FirstFrame {
+    /// GPU time.
+    pub gpu_ms: f64,
+    /// The part of that which filled texture sets.
+    pub fill_ms: f64,
+    /// Wall time.
+    pub wall_ms: f64,
+}
+
+/// Sums over a whole run, frame 0 included.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Totals {
+    /// GPU time.
+    pub gpu_ms: f64,
+    /// Wall time.
+    pub wall_ms: f64,
+    /// Time between frames.
+    pub wait_ms: f64,
+    /// Bytes copied into texture sets.
+    pub uploaded_bytes: u64,
+    /// The most bytes that were in texture sets at once.
+    pub peak_resident_bytes: u64,
+    /// How many events there were of each kind that occurred.
+    pub events: IndexMap<EventKind, u64>,
+}
+
+/// Whether a row tells how long drawing takes, in a run of so many frames.
+pub(super) fn is_measurement(row: &Row, frames: u32) -> bool {
+    !row.strategy.is_empty() && (row.frame > 0 || frames == 1)
+}
+
+/// Keeps three numbers per row, so that percentiles are exact.
+#[derive(Default)]
+pub(super) struct Tally {
+    planned_frames: u32,
+    frames: u64,
+    clock: Clock,
+    viewports: IndexMap<String, ViewportTally>,
+    totals: Totals,
+}
+
+#[derive(Default)]
+struct ViewportTally {
+    gpu_ms: Vec<f64>,
+    wall_ms: Vec<f64>,
+    relative_errors: Vec<f64>,
+    summed_error_ms: f64,
+    frames_over_target: Option<u64>,
+    strategies: IndexMap<String, u64>,
+    first_frame: Option<FirstFrame>,
+}
+
+impl Tally {
+    pub fn new(planned_frames: u32) -> Self {
+        Self { planned_frames, ..Self::default() }
+    }
+
+    pub fn add(&mut self, frame: &Frame) {
+        self.frames += 1;
+        let totals = &mut self.totals;
+        frame.events.iter().for_each(|event| *totals.events.entry(event.kind).or_default() += 1);
+        for row in &frame.rows {
+            self.clock = self.clock.max(row.clock);
+            totals.gpu_ms += row.gpu_ms;
+            totals.wall_ms += row.wall_ms;
+            totals.wait_ms += row.wait_ms;
+            totals.uploaded_bytes += row.uploaded_bytes;
+            totals.peak_resident_bytes = totals.peak_resident_bytes.max(row.resident_bytes);
+            let viewport = self.viewports.entry(row.viewport.clone()).or_default();
+            viewport.note(row);
+            if is_measurement(row, self.planned_frames) {
+                viewport.measure(row);
+            }
+        }
+    }
+
+    pub fn into_summary(self, provenance: Provenance) -> Summary {
+        Summary {
+            format_version: FORMAT_VERSION,
+            frames: self.frames,
+            stopped: None,
+            interval_ms: None,
+            clock: self.clock,
+            viewports: self.viewports.into_iter().map(|(name, tally)| (name, tally.into_summary())).collect(),
+            totals: self.totals,
+            provenance,
+        }
+    }
+}
+
+impl ViewportTally {
+    fn note(&mut self, row: &Row) {
+        if row.strategy.is_empty() {
+            return;
+        }
+        *self.strategies.entry(row.strategy.clone()).or_default() += 1;
+        if row.frame == 0 {
+            self.first_frame =
+                Some(FirstFrame { gpu_ms: row.gpu_ms, fill_ms: row.fill_ms, wall_ms: row.wall_ms });
+        }
+    }
+
+    fn measure(&mut self, row: &Row) {
+        self.gpu_ms.push(row.gpu_ms);
+        self.wall_ms.push(row.wall_ms);
+        if let Some(predicted) = row.predicted_ms.filter(|_| row.gpu_ms > 0.0) {
+            self.relative_errors.push((predicted - row.gpu_ms).abs() / row.gpu_ms);
+            self.summed_error_ms += predicted - row.gpu_ms;
+        }
+        if let Some(target) = row.target_ms {
+            *self.frames_over_target.get_or_insert(0) += u64::from(row.gpu_ms > target);
+        }
+    }
+
+    fn into_summary(self) -> ViewportSummary {
+        let relative_error = Distribution::of(self.relative_errors);
+        let bias_ms = relative_error.map(|errors| self.summed_error_ms / errors.count as f64);
+        ViewportSummary {
+            gpu_ms: Distribution::of(self.gpu_ms),
+            wall_ms: Distribution::of(self.wall_ms),
+            forecast: Forecast { relative_error, bias_ms },
+            frames_over_target: self.frames_over_target,
+            strategies: self.strategies,
+            first_frame: self.first_frame,
+        }
+    }
+}
