@@ -3,6 +3,7 @@
 mod distribution;
 mod provenance;
 mod replay;
+mod report;
 mod run_folder;
 mod summary;
 mod table;

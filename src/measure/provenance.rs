@@ -27,7 +27,7 @@ pub struct Provenance {
     pub driver: String,
     /// The scene's file or name, as it was given. Relative paths in the scene start from its folder.
     pub scene_path: String,
-    /// The scene as frame 0 finds it, with every default written out, and its timeline.
+    /// The scene as frame 0 finds it, with what was automatic written out, and its timeline.
     pub scene: Value,
     /// Each time step of each volume that was shown.
     pub data: Vec<DataHash>,

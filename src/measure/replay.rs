@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::run_folder::{EVENTS, FRAMES, SUMMARY};
+use super::report::{self, Thumbnail, Trace};
+use super::run_folder::{EVENTS, FRAMES, REPORT, SUMMARY};
 use super::summary::Tally;
 use super::{Provenance, RunFolder, Summary};
-use crate::Result;
 use crate::scene::{Command, Document, Timeline};
 use crate::session::{Draw, Frame, Options, Row, Session};
 use crate::strategy::{Event, EventKind};
+use crate::{Error, Result};
 
 /// A scene that is loaded and ready to be played.
 pub struct Replay {
@@ -43,23 +44,30 @@ impl Replay {
         folder.prepare()?;
         let mut rows = folder.table(FRAMES, &Row::default())?;
         let mut events = folder.table(EVENTS, &Event::new(EventKind::Problem, "", ""))?;
-        let mut tally = Tally::new(self.frames());
+        let (mut tally, mut trace) = (Tally::new(self.frames()), Trace::new(self.frames()));
         let played = self.timeline.commands().enumerate().try_for_each(|(index, commands)| {
             std::thread::sleep(interval.filter(|_| index > 0).unwrap_or_default());
-            let frame = self.draw_after(&commands)?;
+            let frame = self.draw_after(&commands).map_err(|error| match error {
+                Error::Input(cause) => Error::input(format!("frame {index}: {cause}")),
+                other => other,
+            })?;
             events.append(&frame.events)?;
             rows.append(&frame.rows)?;
             tally.add(&frame);
+            trace.add(&frame);
             on_frame(&frame);
             Ok(())
         });
 
+        let thumbnails = Thumbnail::of_all(&mut self.session);
         let summary = Summary {
-            stopped: played.as_ref().err().map(crate::Error::to_string),
+            stopped: played.as_ref().err().map(Error::to_string),
             interval_ms: interval.map(|interval| interval.as_secs_f64() * 1e3),
             ..tally.into_summary(self.provenance)
         };
-        let written = folder.write(SUMMARY, &format!("{:#}\n", serde_json::json!(summary)));
+        let written = folder
+            .write(SUMMARY, &format!("{:#}\n", serde_json::json!(summary)))
+            .and_then(|()| folder.write(REPORT, &report::page(&summary, &trace, &thumbnails)));
         played.and(written).map(|()| summary)
     }
 

@@ -1,0 +1,99 @@
+//! What all plots share, so that their frame axes line up: margins, fonts, colours and the legend.
+
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+pub type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+
+const WIDTH: u32 = 1080;
+const LEGEND_WIDTH: u32 = 270;
+const LEGEND_CHARACTERS: usize = 38;
+const TOP_MARGIN: u32 = 10;
+const AXIS_HEIGHT: u32 = 42;
+/// The height of a line of the legend, and of a lane.
+pub const LINE_HEIGHT: u32 = 20;
+
+pub const INK: RGBColor = RGBColor(51, 56, 64);
+const GRID: RGBColor = RGBColor(230, 232, 236);
+/// Okabe and Ito's colours, which stay apart for colour-blind readers.
+pub const COLORS: [RGBColor; 6] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+];
+
+/// A place in a plot, in pixels, and what it says when pointed at.
+pub type Tooltip = ((i32, i32), String);
+
+fn font() -> TextStyle<'static> {
+    ("sans-serif", 15).into_font().color(&INK)
+}
+
+/// An SVG whose plotting area is `height` pixels high. `draw` gets the whole picture.
+pub fn svg(height: u32, draw: impl FnOnce(&Area) -> Drawn<Vec<Tooltip>>) -> String {
+    let mut svg = String::new();
+    let size = (WIDTH, TOP_MARGIN + height + AXIS_HEIGHT);
+    let tooltips = {
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+        draw(&area)
+            .and_then(|tooltips| area.present().map(|()| tooltips))
+            .expect("a string takes any drawing")
+    };
+    // Plotters has no tooltips, so unseen discs carry them.
+    let discs = tooltips.iter().map(|((x, y), text)| {
+        let text = html_escape::encode_text(text);
+        format!(r#"<circle cx="{x}" cy="{y}" r="8" fill-opacity="0"><title>{text}</title></circle>"#)
+    });
+    svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &discs.collect::<String>());
+    svg
+}
+
+/// Axes of frames across and 0 to `top` upwards. Without a label the second has no scale.
+pub fn chart<'a, 'b>(area: &'a Area<'b>, frames: u32, top: f64, label: Option<&str>) -> Drawn<Chart<'a, 'b>> {
+    let mut chart = ChartBuilder::on(area)
+        .margin_top(TOP_MARGIN)
+        .margin_right(LEGEND_WIDTH)
+        .x_label_area_size(AXIS_HEIGHT)
+        .y_label_area_size(64)
+        .build_cartesian_2d(0.0..last_frame(frames), 0.0..top)?;
+    let plain = |value: &f64| (*value as f32).to_string();
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .axis_style(INK)
+        .label_style(font())
+        .x_labels((frames as usize).clamp(2, 13))
+        .y_labels(if label.is_some() { 6 } else { 0 })
+        .x_label_formatter(&plain)
+        .y_label_formatter(&plain)
+        .x_desc("frame")
+        .y_desc(label.unwrap_or_default())
+        .draw()?;
+    Ok(chart)
+}
+
+/// The right end of the frame axis.
+pub fn last_frame(frames: u32) -> f64 {
+    f64::from(frames.max(2) - 1)
+}
+
+/// Where a line of the legend starts, counted from the top.
+pub fn legend_line(line: usize) -> (i32, i32) {
+    ((WIDTH - LEGEND_WIDTH + 14) as i32, (TOP_MARGIN + LINE_HEIGHT / 2 + LINE_HEIGHT * line as u32) as i32)
+}
+
+/// Writes a label. One that is too long keeps its end, and the tooltip has all of it.
+pub fn label(area: &Area, text: &str, at: (i32, i32)) -> Drawn<Tooltip> {
+    let surplus = text.chars().count().saturating_sub(LEGEND_CHARACTERS);
+    let shown: String = (surplus > 0).then_some('…').into_iter().chain(text.chars().skip(surplus)).collect();
+    area.draw(&Text::new(shown, at, font().pos(Pos::new(HPos::Left, VPos::Center))))?;
+    Ok((at, text.into()))
+}

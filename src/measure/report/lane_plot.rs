@@ -1,0 +1,45 @@
+//! A lane per texture set: a bar while it is resident, and a mark where it was evicted or refused.
+
+use plotters::prelude::*;
+
+use super::axes::{self, COLORS, INK, LINE_HEIGHT};
+use super::lanes::{Lanes, Mark};
+use crate::scene::Bytes;
+use crate::strategy::EventKind;
+
+/// The key to the plot, as HTML.
+pub const KEY: &str = r#"<span style="color:#b3d5e8">▬</span> resident &ensp;
+<span style="color:#d55e00">●</span> evicted &ensp; ○ refused"#;
+
+fn describe(Mark { event, more }: &Mark) -> String {
+    let size = event.bytes.map(|bytes| format!(" ({})", Bytes(bytes))).unwrap_or_default();
+    let more = if *more > 0 { format!("\nand {more} more like it") } else { String::new() };
+    format!("frame {}: {}{size}\n{}{more}", event.frame, event.set, event.reason)
+}
+
+/// An SVG whose marks give their reasons as tooltips.
+pub fn lane_plot(frames: u32, lanes: &Lanes) -> String {
+    let count = lanes.by_set.len().max(1) as u32;
+    axes::svg(LINE_HEIGHT * count, |area| {
+        let mut chart = axes::chart(area, frames, count.into(), None)?;
+        let mut tooltips = Vec::new();
+        for (line, (set, lane)) in lanes.by_set.iter().enumerate() {
+            let middle = f64::from(count) - line as f64 - 0.5;
+            chart.draw_series(lane.stays.iter().map(|&(start, end)| {
+                let end = end.map_or(axes::last_frame(frames), |end| end as f64);
+                Rectangle::new(
+                    [(start as f64, middle + 0.25), (end, middle - 0.25)],
+                    COLORS[0].mix(0.3).filled(),
+                )
+            }))?;
+            for mark in &lane.marks {
+                let at = (mark.event.frame as f64, middle);
+                let style = if mark.event.kind == EventKind::Evict { COLORS[1].filled() } else { INK.into() };
+                chart.draw_series([Circle::new(at, 5, style)])?;
+                tooltips.push((chart.backend_coord(&at), describe(mark)));
+            }
+            tooltips.push(axes::label(area, set, axes::legend_line(line))?);
+        }
+        Ok(tooltips)
+    })
+}

@@ -1,0 +1,51 @@
+//! Small pictures of the viewports.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::{UVec2, Vec4};
+
+use crate::Picture;
+use crate::session::Session;
+
+const MAX_EDGE: u32 = 256;
+
+/// A viewport's last picture.
+pub struct Thumbnail {
+    pub(super) viewport: String,
+    pub(super) caption: String,
+    /// A PNG as a `data:` address.
+    pub(super) address: String,
+}
+
+impl Thumbnail {
+    /// One for each viewport whose last frame was drawn and can still be read.
+    pub fn of_all(session: &mut Session) -> Vec<Self> {
+        let status = session.status();
+        let thumbnails = status.viewports.into_iter().filter_map(|(viewport, state)| {
+            let caption = format!("{}, {}", state.plugin.name, state.strategy?);
+            let mut png = Vec::new();
+            let background = status.scene.viewports[&viewport].background;
+            shrunk(&session.picture(&viewport).ok()?).write_png(&mut png, background).ok()?;
+            Some(Self {
+                viewport,
+                caption,
+                address: format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)),
+            })
+        });
+        thumbnails.collect()
+    }
+}
+
+/// Averages squares of pixels.
+fn shrunk(picture: &Picture) -> Picture {
+    let factor = picture.size.max_element().div_ceil(MAX_EDGE);
+    let size = picture.size.map(|edge| edge.div_ceil(factor));
+    let area = |from: UVec2, to: UVec2| {
+        (from.y..to.y).flat_map(move |y| (from.x..to.x).map(move |x| UVec2::new(x, y)))
+    };
+    let pixels = area(UVec2::ZERO, size).map(|small| {
+        let (from, to) = (small * factor, ((small + 1) * factor).min(picture.size));
+        let sum: Vec4 = area(from, to).map(|at| Vec4::from(picture.pixel(at.x, at.y))).sum();
+        (sum / (to - from).element_product() as f32).to_array()
+    });
+    Picture { size, pixels: pixels.collect() }
+}
