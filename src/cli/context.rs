@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::arguments::Shared;
 use super::console;
-use crate::Result;
 use crate::gpu::GpuOptions;
 use crate::plugin::Locations;
-use crate::scene::Document;
+use crate::scene::{Document, built_in_scenes};
 use crate::session::Options;
+use crate::{Error, Result, suggest};
 
 pub struct Context {
     assignments: Vec<String>,
@@ -26,7 +26,12 @@ impl Context {
 
     /// A scene file, a volume or a built-in scene, after every `--set`.
     pub fn open(&self, path: &Path) -> Result<Document> {
-        self.edit(Document::open(path)?)
+        let document = Document::open(path)?;
+        if document.is_bare_volume() && path.extension().is_none() && !path.exists() {
+            let advice = suggest(&path.to_string_lossy(), built_in_scenes().map(|(name, _)| name));
+            return Err(Error::in_file(path, format!("it is neither a file nor a built-in scene; {advice}")));
+        }
+        self.edit(document)
     }
 
     /// A document after every `--set`.

@@ -44,7 +44,8 @@ fn voxel_index(text: &str) -> Result<UVec3, &'static str> {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let document = context.edit(Document::for_volume(&arguments.volume)?)?;
-    let stated = Scene::read(&document)?.volumes.into_values().next().unwrap_or_default();
+    let stated = Scene::read(&document)?.volumes.into_values().next();
+    let stated = stated.ok_or_else(|| Error::input("--set has removed the volume"))?;
     let spec = VolumeSpec {
         variable: arguments.variable.clone().or(stated.variable),
         channel: arguments.channel.or(stated.channel),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, console};
-use crate::scene::{Document, Scene, Timeline};
+use crate::scene::{Scene, Timeline};
 use crate::session::{Session, ViewportStatus};
 use crate::strategy::State;
 use crate::{Error, PictureFormat, Result};
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let Arguments { scene, output, viewport, frame } = arguments;
     check_name(output)?;
     let document = context.open(scene)?;
-    check_is_no_input(output, &document)?;
+    check_is_no_input(output, &Scene::read(&document)?, document.folder())?;
     let timeline = Timeline::read(&document)?;
     if *frame >= timeline.frames() {
         let last = timeline.frames() - 1;
@@ -63,10 +63,10 @@ fn check_name(output: &Path) -> Result<()> {
 }
 
 /// Volumes and pictures can both be `.npy` files.
-fn check_is_no_input(output: &Path, document: &Document) -> Result<()> {
+fn check_is_no_input(output: &Path, scene: &Scene, folder: &Path) -> Result<()> {
     let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    let mut inputs = Scene::read(document)?.volumes.into_values().filter_map(|volume| volume.path);
-    match inputs.any(|path| document.folder().join(path).canonicalize().is_ok_and(|path| path == existing)) {
+    let mut inputs = scene.volumes.values().filter_map(|volume| volume.path.as_ref());
+    match inputs.any(|path| folder.join(path).canonicalize().is_ok_and(|path| path == existing)) {
         true => Err(Error::in_file(output, "it is a volume of the scene; name another file")),
         false => Ok(()),
     }

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     drop(bar);
     console::print(&(medians(&summary) + &format!("{}\n", folder.report().display())))?;
     match summary.totals.events.get(&EventKind::Problem) {
-        Some(count) => Err(Error::input(format!("the replay finished, but had problems: {count}"))),
+        Some(count) => Err(Error::input(format!("the replay finished with {count} `problem` event(s)"))),
         None => Ok(String::new()),
     }
 }
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
 fn medians(summary: &Summary) -> String {
     console::labelled(summary.viewports.iter().map(|(name, viewport)| {
         let times = viewport.gpu_ms.map(|gpu| {
-            format!("GPU time: median {:.2} ms, p95 {:.2} ms, frames {}", gpu.p50, gpu.p95, gpu.count)
+            format!("GPU time: median {:.2} ms, p95 {:.2} ms (n = {})", gpu.p50, gpu.p95, gpu.count)
         });
         (name, times.unwrap_or("never drawn".into()))
     }))
