@@ -36,7 +36,7 @@ struct Pixel {
     in_matter: bool,
 }
 
-// The first sample from `index` on that may change the pixel.
+// One jump: `index`, or a later sample if none before it can change the pixel. After a jump it is asked again.
 virtual fn advance(pixel: Pixel, ray: Ray, index: f32) -> f32 {
 #ifdef DISTANCE_MAP
     return skip_empty(ray, index);
@@ -102,27 +102,42 @@ fn offer(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
     return accumulate(pixel, ray, sample);
 }
 
+// A GPU does best with one jump per turn, so that rays in matter need not wait for rays that skip.
+// A software driver runs a turn's fetches even for rays that skip, so there a turn makes all its jumps.
+fn jump(pixel: Pixel, ray: Ray, first: f32) -> f32 {
+    var index = advance(pixel, ray, first);
+#ifdef SOFTWARE
+    for (var before = first; index > before && index < ray.steps;) {
+        before = index;
+        index = advance(pixel, ray, index);
+    }
+#endif
+    return index;
+}
+
 // The whole loop. Several fetches are issued per turn so that their waits overlap.
 virtual fn trace(ray: Ray) -> Pixel {
     var pixel = Pixel();
     var index = 0.0;
     var last = Sample();
-#ifdef LOOKS_BACK
-    last = sample_at(ray, 0.0);
-#endif
+    var jumped = true;
     while index < ray.steps && !pixel.done {
         if !pixel.in_matter {
-            let next = advance(pixel, ray, index);
-#ifdef LOOKS_BACK
+            let next = jump(pixel, ray, index);
             if next > index {
-                last = sample_at(ray, sample_place(ray, next - 1.0));
-            }
+                index = next;
+                jumped = true;
+#ifndef SOFTWARE
+                continue;
 #endif
-            index = next;
-            if index >= ray.steps {
-                break;
             }
         }
+#ifdef LOOKS_BACK
+        if jumped {
+            last = sample_at(ray, sample_place(ray, index - 1.0));
+            jumped = false;
+        }
+#endif
 #ifdef ONE_SAMPLE_PER_TURN
         last = take(ray, index, last);
         index += 1.0;

@@ -35,26 +35,15 @@ fn block_range(block: vec3f) -> vec2f {
     return select(ends.yx, ends, volume.value_scale > 0.0);
 }
 
-// The first sample from `first` on that may matter, by the distance map.
-fn skip_empty(ray: Ray, first: f32) -> f32 {
-    var index = first;
-    loop {
+// One jump by the distance map: `index`, or a later sample if none before it can matter.
+fn skip_empty(ray: Ray, index: f32) -> f32 {
 #ifdef LOOKS_BACK
-        // A sample may be passed over only if the one before it lies in the same empty cube.
-        let block = block_at(ray, sample_place(ray, index - 1.0));
+    // A sample may be passed over only if the one before it lies in the same empty cube.
+    let block = block_at(ray, sample_place(ray, index - 1.0));
 #else
-        let block = block_at(ray, sample_place(ray, index));
+    let block = block_at(ray, sample_place(ray, index));
 #endif
-        let distance = textureLoad(distances, vec3i(block), 0).r & 0xffu;
-        let next = first_sample_past(ray, block, f32(distance));
-        work.skips += 1u;
-        if distance == 0u || next <= index {
-            break;
-        }
-        index = next;
-        if index >= ray.steps {
-            break;
-        }
-    }
-    return index;
+    let distance = textureLoad(distances, vec3i(block), 0).r & 0xffu;
+    work.skips += 1u;
+    return select(max(first_sample_past(ray, block, f32(distance)), index), index, distance == 0u);
 }

@@ -31,16 +31,24 @@ struct Invocation {
 
 var<workgroup> tile_counts: array<atomic<u32>, 4>;
 
-// Z order, so that lanes that run together are neighbours in both directions.
 fn z_order(n: u32) -> vec2u {
     let bits = vec2u(n, n >> 1u);
     return (bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u));
 }
 
+// As measured: a GPU does best with rows, and a software driver's 8 lanes with a block of 4 x 2.
+fn place_in_tile(lane: u32) -> vec2u {
+#ifdef SOFTWARE
+    return z_order(lane);
+#else
+    return vec2u(lane & 7u, lane >> 3u);
+#endif
+}
+
 fn pixel_of(at: Invocation) -> vec2u {
     let group = groups[batch.first_group + at.workgroup.y];
     let tile = ((group >> 20u) + batch.first_tile + at.workgroup.x) & 31u;
-    return vec2u(group & 1023u, (group >> 10u) & 1023u) * vec2u(64u, 32u) + z_order(tile) * 8u + z_order(at.lane);
+    return vec2u(group & 1023u, (group >> 10u) & 1023u) * vec2u(64u, 32u) + z_order(tile) * 8u + place_in_tile(at.lane);
 }
 
 fn is_drawn(pixel: vec2u) -> bool {

@@ -13,16 +13,9 @@ const NOTHING: f32 = -3e38;
 var<private> highest: f32 = NOTHING;
 
 #ifdef BLOCK_RANGES
-override fn march::advance(pixel: Pixel, ray: Ray, first: f32) -> f32 {
-    var index = first;
-    while index < ray.steps {
-        let block = block_at(ray, sample_place(ray, index));
-        if block_range(block).y > highest {
-            break;
-        }
-        index = max(first_sample_past(ray, block, 1.0), index + 1.0);
-    }
-    return index;
+override fn march::advance(pixel: Pixel, ray: Ray, index: f32) -> f32 {
+    let block = block_at(ray, sample_place(ray, index));
+    return select(max(first_sample_past(ray, block, 1.0), index), index, block_range(block).y > highest);
 }
 #endif
 

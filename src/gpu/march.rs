@@ -61,6 +61,7 @@ impl<'a> March<'a> {
         let ramps = Ramps::new(view.transfer, &encoding);
 
         let switches = [
+            ("SOFTWARE", gpu.report().is_software()),
             ("FLOAT_VOXELS", encoding.is_float()),
             ("FILTER_IN_SHADER", !encoding.filterable),
             ("CLIPPED", inputs.clip.half_spaces().next().is_some()),

@@ -64,6 +64,8 @@ struct Predictive {
 impl Predictive {
     /// A probe is kept in the picture if its setting is within this share of the best.
     const TOLERANCE: f64 = 0.05;
+    /// After a jump the frame may be many times as dear, and a fine probe of it would take the whole target.
+    const BLIND_PROBE: f64 = 4.0;
 
     fn solve(frame: &mut Steering) -> Option<f64> {
         // Where filling sets has taken the frame's time, a ruined picture would not win it back.
@@ -85,9 +87,9 @@ impl Predictive {
 
 impl Controller for Predictive {
     fn choose(&mut self, frame: &mut Steering) -> Result<f64> {
-        let guess = Self::solve(frame).unwrap_or(self.coarseness);
+        let guess = Self::solve(frame).unwrap_or(self.coarseness.max(Self::BLIND_PROBE));
         frame.probe(guess)?;
-        let best = Self::solve(frame).unwrap_or(guess);
+        let best = Self::solve(frame).unwrap_or(self.coarseness);
         self.coarseness =
             if best > 1.0 && (best / guess - 1.0).abs() < Self::TOLERANCE { guess } else { best };
         Ok(self.coarseness)

@@ -192,8 +192,30 @@ impl Setup {
         can && users.all(|resolved| resolved.plugin.manifest.piecewise)
     }
 
+    /// Why the providers must run again, coming from an earlier scene. A moved camera is no reason.
+    pub fn rebuild_reasons(&self, earlier: &Self) -> Vec<&'static str> {
+        let without_cameras = |setup: &Self| -> Vec<_> {
+            let viewports = setup.scene.viewports.iter();
+            viewports
+                .map(|(name, viewport)| {
+                    (name.clone(), Viewport { camera: CameraSpec::default(), ..viewport.clone() })
+                })
+                .collect()
+        };
+        let reopened = |(name, new): (&String, &Opened)| {
+            earlier.volumes.get(name).is_none_or(|old| !Arc::ptr_eq(&old.reader, &new.reader))
+        };
+        let edited = self.volumes.iter().any(reopened)
+            || self.scene.volumes != earlier.scene.volumes
+            || without_cameras(self) != without_cameras(earlier);
+        [(self.scene.device != earlier.scene.device).then_some("memory"), edited.then_some("edited")]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
     /// The scene after a command, or why the command is refused.
-    pub(super) fn after(&self, command: &Command, registry: &Registry) -> Result<Self> {
+    pub fn after(&self, command: &Command, registry: &Registry) -> Result<Self> {
         let mut document = self.document.clone();
         let mut move_cameras = |moved: &dyn Fn(Camera) -> Camera| {
             self.viewports.iter().try_for_each(|(name, resolved)| {

@@ -13,7 +13,7 @@ use super::viewport::ViewportState;
 use super::{SetStatus, Setup, Status, ViewportStatus};
 use crate::gpu::{AdapterReport, Canvas, Gpu, GpuOptions, Shaders, Store};
 use crate::plugin::{Locations, Registry};
-use crate::scene::{CameraSpec, Command, Document, Scene, TransferSpec};
+use crate::scene::{Command, Document, Scene, TransferSpec};
 use crate::strategy::{Event, EventKind, Load, Planner, Profile, Source};
 use crate::{Error, Picture, Result, suggest};
 
@@ -117,19 +117,7 @@ impl Session {
     }
 
     fn adopt(&mut self, setup: Setup) {
-        let planned = |scene: &Scene| {
-            let mut scene = scene.clone();
-            scene.viewports.values_mut().for_each(|viewport| viewport.camera = CameraSpec::default());
-            scene
-        };
-        let (old, new) = (planned(&self.setup.scene), planned(&setup.scene));
-        let reopened = setup.volumes.iter().any(|(name, new)| {
-            self.setup.volumes.get(name).is_none_or(|old| !Arc::ptr_eq(&old.reader, &new.reader))
-        });
-        self.rebuild_reasons.extend((old.device != new.device).then_some("memory"));
-        self.rebuild_reasons.extend(
-            (reopened || old.volumes != new.volumes || old.viewports != new.viewports).then_some("edited"),
-        );
+        self.rebuild_reasons.extend(setup.rebuild_reasons(&self.setup));
         self.setup = setup;
         super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
     }

@@ -220,3 +220,25 @@ impl Step {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::Generator;
+
+    #[test]
+    fn the_end_of_a_load_asks_for_one_rebuild() {
+        let stream = Some(Stream { rate: 4.0, ..Stream::default() });
+        let spec = VolumeSpec {
+            generate: Some(Generator::Clouds),
+            dims: Some([4, 4, 12]),
+            stream,
+            ..VolumeSpec::default()
+        };
+        let mut stock = Stock::new(spec.open("".as_ref()).unwrap(), false, 0);
+        stock.show("clouds", &spec);
+        stock.receive(Arrival::Files, None);
+        let reasons = [(); 4].map(|()| stock.receive(Arrival::Ready, None));
+        assert_eq!(reasons, [None, None, Some("loaded"), None]);
+    }
+}

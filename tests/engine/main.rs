@@ -1,0 +1,22 @@
+//! The engine through its public API. Expected values come from mathematics or from the reference marcher.
+
+mod budget;
+mod contracts;
+mod geometry;
+mod integration;
+mod ledger;
+mod pacing;
+mod reduction;
+mod reference;
+mod skipping;
+mod slab;
+mod streaming;
+#[path = "../support/mod.rs"]
+mod support;
+mod values;
+
+/// Property tests run the same cases every time.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
