@@ -44,10 +44,10 @@ fn color_and_opacity(value: f32) -> vec4f {
     var rgba = chained(chained(chained(chained(transfer.first, 0u, value), 1u, value), 2u, value), 3u, value);
     rgba = chained(chained(chained(chained(rgba, 4u, value), 5u, value), 6u, value), 7u, value);
 #else
-    var found = bisected(bisected(bisected(bisected(1u, 2048u, value), 1024u, value), 512u, value), 256u, value);
+    var found = bisected(bisected(bisected(bisected(0u, 2048u, value), 1024u, value), 512u, value), 256u, value);
     found = bisected(bisected(bisected(bisected(found, 128u, value), 64u, value), 32u, value), 16u, value);
     found = bisected(bisected(bisected(bisected(found, 8u, value), 4u, value), 2u, value), 1u, value);
-    let rgba = follow(ramps[found - 1u].to, ramps[found], value);
+    let rgba = follow(ramps[max(found, 1u) - 1u].to, ramps[found], value);
 #endif
     return select(rgba, vec4f(0.0), is_missing(value));
 }

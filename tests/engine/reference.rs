@@ -88,42 +88,35 @@ fn reference(session: &Session, size: UVec2) -> Picture {
     Picture { size, pixels: (0..size.element_product()).map(pixel).collect() }
 }
 
-fn assert_agreement(session: &mut Session, decibels: f64) {
+fn assert_agreement(session: &mut Session) {
     for lighting in ["false", "true"] {
         session.set("viewports.main.params.lighting", lighting);
         for (render_type, strategy) in [("dvr", "full+gradients"), ("dvr", "full"), ("plain", "full")] {
             session.set("viewports.main.strategy", "null").set("viewports.main.type", render_type);
             let picture = session.set("viewports.main.strategy", strategy).main();
             let psnr = picture.psnr(&reference(session, picture.size));
+            // Stored gradients differ within a voxel of the faces, which is much of these small volumes.
+            let decibels = if strategy == "full" || lighting == "false" { 55.0 } else { 45.0 };
             assert!(picture.pixels.iter().any(|pixel| pixel[3] > 0.5));
-            println!("{psnr} {strategy} {lighting}");
-            assert!(
-                psnr > decibels - 20.0,
-                "{psnr:.1} dB for {render_type}, {strategy}, lighting {lighting}"
-            );
+            assert!(psnr > decibels, "{psnr:.1} dB for {render_type}, {strategy}, lighting {lighting}");
         }
     }
 }
 
 #[test]
 fn the_gpu_agrees_with_the_reference_on_generated_volumes() {
-    for (volume, camera, decibels) in [
-        (
-            "generate: phantom, dims: [40, 44, 22], spacing: [1, 1, 2]",
-            "position: [70, -60, 50], fov: 35",
-            55.0,
-        ),
+    for (volume, camera) in [
+        ("generate: phantom, dims: [40, 44, 22], spacing: [1, 1, 2]", "position: [70, -60, 50], fov: 35"),
         (
             "generate: marschner-lobb, dims: [21, 21, 21], type: float32",
             "position: [-30, -41, 37], height: 36",
-            55.0,
         ),
-        ("generate: clouds, dims: [32, 32, 32], type: uint8", "position: [14, -40, 30], fov: 40", 45.0),
+        ("generate: clouds, dims: [32, 32, 32], type: uint8", "position: [14, -40, 30], fov: 40"),
     ] {
         let scene = format!(
             "{{volumes: {{v: {{{volume}}}}}, viewports: {{main: {{size: [40, 30], camera: {{{camera}}}}}}}}}"
         );
-        assert_agreement(&mut Bench::new().open(&scene), decibels);
+        assert_agreement(&mut Bench::new().open(&scene));
     }
 }
 
@@ -133,6 +126,6 @@ fn the_gpu_agrees_with_the_reference_on_real_and_oblique_volumes() {
         let Some(path) = test_data(name) else { return };
         let scene =
             serde_json::json!({"volumes": {"v": {"path": path}}, "viewports": {"main": {"size": [32, 32]}}});
-        assert_agreement(&mut Bench::new().open(&scene.to_string()), 50.0);
+        assert_agreement(&mut Bench::new().open(&scene.to_string()));
     }
 }

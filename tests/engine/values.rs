@@ -163,7 +163,7 @@ fn a_narrow_band_in_a_wide_range_is_not_lost() {
 #[test]
 fn one_line_gives_one_picture_however_many_points_state_it() {
     let bench = Bench::new();
-    let mut session = bench.volume("v.npy", [32; 3], |at| at.element_sum() as f32 / 93.0).open(SCENE);
+    let mut session = bench.volume("v.npy", [32; 3], |at| at.element_sum() as f32 / 62.0).open(SCENE);
     let [two, others @ ..] = [2, 9, 10, 16, 4096].map(|count| {
         let point = |index: u32| {
             format!(
@@ -179,9 +179,10 @@ fn one_line_gives_one_picture_however_many_points_state_it() {
             .main()
     });
     assert!(middle(&two)[3] > 0.4);
+    // The last opacity is read as 0.9999, which tilts a long last ramp more than a short one.
     others
         .iter()
-        .for_each(|other| assert!(max_difference(&two, other) < 1e-5, "{}", max_difference(&two, other)));
+        .for_each(|other| assert!(max_difference(&two, other) < 1e-4, "{}", max_difference(&two, other)));
 }
 
 #[test]
