@@ -44,9 +44,14 @@ impl Session {
     /// What would improve the pictures.
     pub fn need(&self) -> Need {
         let viewports = self.setup.viewports.keys().map(|name| self.viewport_need(name));
-        let arriving = self.stocks.values().any(|stock| stock.is_loading()).then_some(Need::Data);
+        let arriving = self.is_loading().then_some(Need::Data);
         let edited = (!self.rebuild_reasons.is_empty()).then_some(Need::Change);
         viewports.chain(arriving).chain(edited).max().unwrap_or(Need::Nothing)
+    }
+
+    /// Whether any volume is still arriving.
+    pub fn is_loading(&self) -> bool {
+        self.stocks.values().any(|stock| stock.is_loading())
     }
 
     fn viewport_need(&self, name: &str) -> Need {
@@ -91,7 +96,10 @@ impl Session {
                 Draw::Final(only) => name == only,
             };
             if wanted {
-                let row = self.draw_viewport(&name, draw)?;
+                // The caller never hears of the rows before a failure, so they count as not drawn.
+                let row = self.draw_viewport(&name, draw).inspect_err(|_| {
+                    rows.iter().for_each(|row: &Row| self.viewports[&row.viewport].invalidate());
+                })?;
                 let end = Instant::now();
                 rows.push(Row { wall_ms: (end - start).as_secs_f64() * 1e3, wait_ms, ..row });
                 (start, wait_ms) = (end, 0.0);
