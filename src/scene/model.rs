@@ -160,6 +160,13 @@ pub struct Pacing {
     pub adapt: Adapt,
 }
 
+impl Pacing {
+    /// The GPU time to hold, stated or not.
+    pub fn target_ms(&self, on_software: bool) -> f64 {
+        self.target.map_or(if on_software { 100.0 } else { 16.0 }, |target| target.0)
+    }
+}
+
 impl Default for Pacing {
     fn default() -> Self {
         Self { controller: "fixed".into(), target: None, adapt: Adapt::Both }

@@ -249,8 +249,7 @@ impl Turn<'_> {
     }
 
     fn target_ms(&self) -> f64 {
-        let default = if self.device.gpu.report().is_software() { 100.0 } else { 16.0 };
-        self.job.viewport.pacing.target.map_or(default, |target| target.0)
+        self.job.viewport.pacing.target_ms(self.device.gpu.report().is_software())
     }
 
     fn select(&mut self, plan: &Plan, previous: Option<&str>) -> Result<Option<usize>> {
