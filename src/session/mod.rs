@@ -2,14 +2,17 @@
 
 mod feed;
 mod frame;
+mod live;
 mod rebuild;
 mod record;
 mod setup;
 mod state;
 mod stock;
 mod viewport;
+mod watch;
 
 pub use frame::{Draw, Need};
+pub use live::{DisplayPicture, Live, Playback, Request, Snapshot, Ticket, Updates};
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
 pub use setup::Setup;
 pub use state::{OnProgress, Options, Session};

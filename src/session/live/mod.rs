@@ -1,0 +1,163 @@
+//! A session on a thread of its own, which follows saved files and draws only when a picture would improve.
+
+mod inbox;
+mod player;
+mod worker;
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+
+use glam::UVec2;
+
+use self::inbox::{Inbox, Message};
+pub use self::player::Playback;
+use self::worker::Worker;
+use super::{Frame, Need, Options, Status};
+use crate::gpu::AdapterReport;
+use crate::plugin::Registry;
+use crate::scene::{Command, Document};
+use crate::{Error, Result};
+
+/// What a [`Live`] session can be asked.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// Changes the scene.
+    Apply(Command),
+    /// Switches to a scene file, a volume or a built-in scene.
+    Open(PathBuf),
+    /// Plays or pauses the scene's timeline.
+    Play(bool),
+}
+
+/// The place of a request in the order of sending.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ticket(u64);
+
+/// A viewport's finished picture, which may have fewer pixels than the viewport.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DisplayPicture {
+    /// Width and height.
+    pub size: UVec2,
+    /// Premultiplied RGBA, top row first.
+    pub pixels: Vec<[u8; 4]>,
+}
+
+/// A [`Live`] session at one moment.
+#[derive(Clone)]
+pub struct Snapshot {
+    /// Its viewports, limits and sets.
+    pub status: Status,
+    /// Its scene with all edits, without the timeline.
+    pub document: Document,
+    /// The render types.
+    pub registry: Registry,
+    /// The adapter.
+    pub adapter: AdapterReport,
+    /// Where the timeline stands.
+    pub playback: Playback,
+    /// What is still to be drawn.
+    pub need: Need,
+    /// The last request that has been carried out or refused.
+    pub answered: Ticket,
+    /// Why every picture is out of date, if it is: the scene file is broken, or the device keeps failing.
+    pub stale: Option<Error>,
+}
+
+/// What has happened since the last [`Live::take_updates`].
+#[derive(Default)]
+pub struct Updates {
+    /// The newest state, if it may have changed.
+    pub snapshot: Option<Snapshot>,
+    /// Every frame, oldest first.
+    pub frames: Vec<Frame>,
+    /// The newest picture of each viewport that was drawn.
+    pub pictures: HashMap<String, DisplayPicture>,
+    /// Requests that were refused, and failures that the session has outlived.
+    pub errors: Vec<Error>,
+}
+
+/// Where updates wait. Newer pictures replace older ones, so a reader that falls behind costs little.
+struct Outbox {
+    updates: Mutex<Updates>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Outbox {
+    fn lock(&self) -> MutexGuard<'_, Updates> {
+        self.updates.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn post(&self, write: impl FnOnce(&mut Updates)) {
+        write(&mut self.lock());
+        (self.wake)();
+    }
+
+    fn report(&self, error: Error) {
+        self.post(|updates| updates.errors.push(error));
+    }
+}
+
+/// The handle to a running session. Sending and taking never wait for a frame; dropping it ends the session.
+pub struct Live {
+    messages: Sender<Message>,
+    outbox: Arc<Outbox>,
+    sent: Ticket,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Live {
+    /// Opens a scene, and returns its first state once it has been checked and the device is open.
+    /// `wake` is called from the session's thread whenever there are updates.
+    pub fn start(
+        document: Document,
+        options: Options,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<(Self, Snapshot)> {
+        let outbox = Arc::new(Outbox { updates: Mutex::default(), wake: Box::new(wake) });
+        let options = Options { interactive: true, ..options };
+        let inbox = Inbox::new(options.cancel.clone());
+        let (messages, posts) = (inbox.sender(), outbox.clone());
+        let (opened, opening) = channel();
+        let crashed = || Error::Gpu("the renderer has crashed; standard error has the cause".into());
+        let thread =
+            std::thread::spawn(move || match Worker::open(&document, options, inbox, posts.clone()) {
+                Ok(worker) => {
+                    _ = opened.send(Ok(worker.snapshot()));
+                    catch_unwind(AssertUnwindSafe(|| worker.run()))
+                        .unwrap_or_else(|_| posts.report(crashed()));
+                }
+                Err(error) => _ = opened.send(Err(error)),
+            });
+        let live = Self { messages, outbox, sent: Ticket::default(), thread: Some(thread) };
+        Ok((live, opening.recv().map_err(|_| crashed())??))
+    }
+
+    /// Queues a request. It has been dealt with once [`Snapshot::answered`] reaches its ticket.
+    pub fn send(&mut self, request: Request) -> Ticket {
+        self.sent.0 += 1;
+        _ = self.messages.send(Message::Request(self.sent, request));
+        self.sent
+    }
+
+    /// Whether a state is final: every request is answered, nothing plays and nothing is left to draw.
+    pub fn is_settled(&self, snapshot: &Snapshot) -> bool {
+        snapshot.answered == self.sent && snapshot.need == Need::Nothing && !snapshot.playback.playing
+    }
+
+    /// Hands over what has happened.
+    pub fn take_updates(&self) -> Updates {
+        std::mem::take(&mut self.outbox.lock())
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        _ = self.messages.send(Message::Quit);
+        // Some drivers crash if the process ends while they are at work.
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
