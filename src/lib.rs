@@ -16,6 +16,8 @@ pub mod plugin;
 pub mod scene;
 pub mod session;
 pub mod strategy;
+#[cfg(feature = "gui")]
+pub mod ui;
 pub mod volume;
 
 pub use error::{Error, Result, suggest};

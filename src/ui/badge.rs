@@ -1,0 +1,43 @@
+//! The verdict on a viewport's picture, and the reasons for it.
+
+use eframe::egui::{Align2, Color32, FontId, Rect, RichText, Ui, vec2};
+
+use super::colors::{ALARM, NEUTRAL};
+use crate::session::{Snapshot, ViewportStatus};
+use crate::strategy::State;
+
+fn causes(viewport: &ViewportStatus) -> impl Iterator<Item = &str> {
+    viewport.verdict.iter().flat_map(|verdict| &verdict.causes).map(String::as_str)
+}
+
+/// One word, with the whole story on hovering.
+pub fn show(ui: &mut Ui, snapshot: &Snapshot, viewport: &ViewportStatus) {
+    let problem = viewport.problem.clone().or(snapshot.stale.as_ref().map(ToString::to_string));
+    let (word, color, meaning) = match viewport.verdict.as_ref().map(|verdict| verdict.state) {
+        _ if problem.is_some() => ("stale", ALARM, "This is the last good picture."),
+        Some(State::Lossless) => {
+            ("lossless", Color32::from_rgb(120, 200, 160), "Drawn from all the data, as the scene asks.")
+        }
+        Some(State::Reduced) => ("reduced", Color32::from_rgb(230, 205, 120), "Something was given up."),
+        Some(State::Loading) => ("loading", Color32::from_rgb(150, 190, 240), "Better data is on its way."),
+        None => ("empty", NEUTRAL, "Nothing has been drawn."),
+    };
+    let text = RichText::new(format!(" {word} ")).color(color).background_color(color.gamma_multiply(0.15));
+    ui.label(text).on_hover_ui(|ui| {
+        ui.strong(meaning);
+        let notes = problem.iter().chain(&viewport.notes).map(String::as_str);
+        causes(viewport).chain(notes).for_each(|line| _ = ui.label(line));
+    });
+}
+
+/// Writes what was given up into a corner of the picture.
+pub fn paint_causes(ui: &Ui, picture: Rect, viewport: &ViewportStatus) {
+    let text = causes(viewport).collect::<Vec<_>>().join("; ");
+    if !text.is_empty() {
+        let painter = ui.painter_at(picture);
+        let text = painter.layout(text, FontId::proportional(11.0), NEUTRAL, picture.width() - 12.0);
+        let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(6.0, -5.0), text.size());
+        painter.rect_filled(place.expand(2.0), 2.0, Color32::from_black_alpha(190));
+        painter.galley(place.min, text, NEUTRAL);
+    }
+}

@@ -1,0 +1,47 @@
+//! One colour for each viewport, which it keeps for as long as it exists.
+
+use std::collections::HashMap;
+
+use eframe::egui::{Color32, Sense, Ui, Vec2};
+
+/// From Okabe and Ito's palette for colour-blind readers.
+const PALETTE: [Color32; 6] = [
+    Color32::from_rgb(86, 180, 233),
+    Color32::from_rgb(230, 159, 0),
+    Color32::from_rgb(0, 158, 115),
+    Color32::from_rgb(204, 121, 167),
+    Color32::from_rgb(240, 228, 66),
+    Color32::from_rgb(0, 114, 178),
+];
+/// That palette's vermilion, which no viewport gets.
+pub const ALARM: Color32 = Color32::from_rgb(240, 105, 40);
+/// For what belongs to no viewport.
+pub const NEUTRAL: Color32 = Color32::from_gray(170);
+
+#[derive(Default)]
+pub struct Colors {
+    slots: HashMap<String, usize>,
+}
+
+impl Colors {
+    /// Frees the colours of viewports that are gone, and gives each new one the first that is free.
+    pub fn assign<'a>(&mut self, viewports: impl Iterator<Item = &'a String> + Clone) {
+        self.slots.retain(|name, _| viewports.clone().any(|viewport| viewport == name));
+        for name in viewports {
+            if !self.slots.contains_key(name) {
+                let free = (0..).find(|slot| !self.slots.values().any(|taken| taken == slot));
+                self.slots.insert(name.clone(), free.unwrap_or_default());
+            }
+        }
+    }
+
+    pub fn of(&self, viewport: &str) -> Color32 {
+        self.slots.get(viewport).map_or(NEUTRAL, |slot| PALETTE[slot % PALETTE.len()])
+    }
+
+    /// Shows a viewport's colour.
+    pub fn dot(&self, ui: &mut Ui, viewport: &str) {
+        let (rect, _) = ui.allocate_exact_size(Vec2::splat(9.0), Sense::hover());
+        ui.painter().circle_filled(rect.center(), 4.5, self.of(viewport));
+    }
+}

@@ -1,0 +1,164 @@
+//! What the plots remember of past frames, within fixed limits.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+
+use crate::pacing::Clock;
+use crate::session::Frame;
+use crate::strategy::{Event, EventKind};
+
+/// The most samples in a series.
+pub const MAX_FRAMES: usize = 100_000;
+const MAX_EVENTS: usize = 2000;
+/// A series is drawn as the extremes of this many stretches, however long it is.
+const MAX_STRETCHES: usize = 300;
+
+/// One viewport's times in one frame, in milliseconds.
+#[derive(Clone, Copy)]
+pub struct Times {
+    pub actual: f64,
+    /// With its standard deviation.
+    pub predicted: Option<(f64, f64)>,
+    pub target: Option<f64>,
+}
+
+/// The bytes in texture sets after one frame, and their limit.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    pub resident: u64,
+    pub budget: u64,
+}
+
+/// One texture, from its provision to its eviction.
+pub struct Stay {
+    pub provision: Event,
+    pub eviction: Option<Event>,
+}
+
+/// Samples by frame, oldest first.
+pub struct Series<T>(VecDeque<(f64, T)>);
+
+impl<T> Default for Series<T> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<T: Copy> Series<T> {
+    fn push(&mut self, frame: u64, sample: T) {
+        self.0.drain(..self.0.len().saturating_sub(MAX_FRAMES - 1));
+        self.0.push_back((frame as f64, sample));
+    }
+
+    pub fn last(&self) -> Option<T> {
+        self.0.back().map(|(_, sample)| *sample)
+    }
+
+    /// The samples in some frames and one to each side. Of many, those that keep the peaks of `height`.
+    pub fn outline(&self, frames: &RangeInclusive<f64>, height: impl Fn(&T) -> f64) -> Vec<(f64, T)> {
+        let first = self.0.partition_point(|(frame, _)| frame < frames.start()).saturating_sub(1);
+        let end = (self.0.partition_point(|(frame, _)| frame <= frames.end()) + 1).min(self.0.len());
+        let length = (end - first).div_ceil(MAX_STRETCHES).max(1);
+        let mut outline = Vec::new();
+        for start in (first..end).step_by(length) {
+            let stretch = self.0.range(start..(start + length).min(end));
+            let by_height = |a: &&(f64, T), b: &&(f64, T)| height(&a.1).total_cmp(&height(&b.1));
+            outline
+                .extend([stretch.clone().min_by(by_height), stretch.max_by(by_height)].into_iter().flatten());
+        }
+        outline.sort_by(|a: &(f64, T), b| a.0.total_cmp(&b.0));
+        outline.dedup_by_key(|(frame, _)| *frame);
+        outline
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    /// The number of the next frame.
+    pub frames: u64,
+    pub times: IndexMap<String, Series<Times>>,
+    /// The worst clock of the last frame.
+    pub clock: Clock,
+    pub memory: Series<Memory>,
+    pub stays: Vec<Stay>,
+    /// Refusals and thrashing.
+    pub warnings: VecDeque<Event>,
+}
+
+impl History {
+    pub fn record(&mut self, frame: &Frame) {
+        // A session that has been opened again counts from 0.
+        if frame.index < self.frames {
+            *self = Self::default();
+        }
+        frame.events.iter().for_each(|event| self.note(event));
+        for row in &frame.rows {
+            let predicted = row.predicted_ms.map(|ms| (ms, row.predicted_sigma_ms.unwrap_or_default()));
+            let series = self.times.entry(row.viewport.clone()).or_default();
+            if !row.strategy.is_empty() {
+                series.push(frame.index, Times { actual: row.gpu_ms, predicted, target: row.target_ms });
+            }
+        }
+        if let Some(row) = frame.rows.last() {
+            self.memory.push(frame.index, Memory { resident: row.resident_bytes, budget: row.budget_bytes });
+            self.clock = frame.rows.iter().map(|row| row.clock).max().unwrap_or_default();
+            self.frames = frame.index + 1;
+        }
+    }
+
+    fn note(&mut self, event: &Event) {
+        match event.kind {
+            EventKind::Provision => {
+                let oldest_ended = self.stays.iter().position(|stay| stay.eviction.is_some());
+                oldest_ended.filter(|_| self.stays.len() >= MAX_EVENTS).map(|index| self.stays.remove(index));
+                self.stays.push(Stay { provision: event.clone(), eviction: None });
+            }
+            EventKind::Evict => {
+                if let Some(stay) =
+                    self.stays.iter_mut().rfind(|stay| stay.provision.texture == event.texture)
+                {
+                    stay.eviction = Some(event.clone());
+                }
+            }
+            EventKind::Refuse | EventKind::Thrash => {
+                self.warnings.drain(..self.warnings.len().saturating_sub(MAX_EVENTS - 1));
+                self.warnings.push_back(event.clone());
+            }
+            _ => {}
+        }
+    }
+
+    pub fn keep_viewports(&mut self, keep: impl Fn(&str) -> bool) {
+        self.times.retain(|name, _| keep(name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_series_is_bounded_and_its_outline_keeps_a_single_spike() {
+        let mut series = Series::default();
+        (0..150_000).for_each(|frame| series.push(frame, if frame == 123_457 { 9.0 } else { 1.0 }));
+        assert_eq!(series.0.len(), MAX_FRAMES);
+        let outline = series.outline(&(0.0..=150_000.0), |height| *height);
+        assert!(outline.len() <= 2 * MAX_STRETCHES && outline.contains(&(123_457.0, 9.0)));
+    }
+
+    #[test]
+    fn old_stays_are_forgotten_but_never_one_that_is_still_resident() {
+        let event = |kind, texture| Event { texture: Some(texture), ..Event::new(kind, "main", "") };
+        let mut history = History::default();
+        history.note(&event(EventKind::Provision, 0));
+        for texture in 1..2 * MAX_EVENTS as u64 {
+            history.note(&event(EventKind::Provision, texture));
+            history.note(&event(EventKind::Evict, texture));
+        }
+        assert_eq!(history.stays.len(), MAX_EVENTS);
+        let resident = history.stays.iter().filter(|stay| stay.eviction.is_none());
+        assert_eq!(resident.map(|stay| stay.provision.texture).collect::<Vec<_>>(), [Some(0)]);
+    }
+}

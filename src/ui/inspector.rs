@@ -1,0 +1,155 @@
+//! The settings of the device and of the selected viewport.
+
+use eframe::egui::{Button, Label, RichText, ScrollArea, Sides, Slider, SliderClamping, Ui};
+use serde_json::{Value, json};
+
+use super::colors::Colors;
+use super::fields::{AUTOMATIC, Field, choice, form, typed, words_of};
+use super::params;
+use super::remote::{Remote, viewport_key};
+use crate::pacing::CONTROLLERS;
+use crate::scene::{Adapt, Bytes, Eviction, ProfileName};
+use crate::session::Snapshot;
+
+const SMALLEST_BUDGET: f64 = 65_536.0;
+
+pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Colors) {
+    let snapshot = remote.snapshot.clone();
+    ui.spacing_mut().slider_width = 112.0;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.add_space(4.0);
+        ui.strong("Device");
+        form(ui, "device", |ui| device(ui, remote, &snapshot));
+        ui.separator();
+        viewport_list(ui, remote, &snapshot, selected, colors);
+        form(ui, "viewport", |ui| {
+            rendering(ui, remote, &snapshot, selected);
+            pacing(ui, remote, &snapshot, selected);
+        });
+        let viewport = &snapshot.status.viewports[selected.as_str()];
+        ui.separator();
+        ui.strong("Parameters");
+        form(ui, "parameters", |ui| {
+            for (name, param) in &viewport.plugin.manifest.params {
+                let field = Field::new(name, viewport_key(selected, &format!("params.{name}")), &param.help);
+                field.edit(ui, remote, viewport.params.get(name), |ui, value| {
+                    params::widget(ui, value, param, viewport.range)
+                });
+            }
+        });
+        if !viewport.notes.is_empty() {
+            ui.separator();
+            ui.strong("Notes");
+            viewport
+                .notes
+                .iter()
+                .for_each(|note| _ = ui.add(Label::new(RichText::new(note).size(11.5)).wrap()));
+        }
+    });
+}
+
+fn device(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot) {
+    let (device, profile) = (&snapshot.status.scene.device, &snapshot.status.profile);
+    let field = Field::new("Budget", "device.budget", "The memory for all texture sets");
+    field.edit(ui, remote, profile.budget, |ui, value| {
+        let largest = profile.abilities.memory.max(profile.budget) as f64;
+        typed(value, |bytes: &mut u64| {
+            let slider = Slider::new(bytes, SMALLEST_BUDGET as u64..=largest as u64)
+                .logarithmic(true)
+                .smart_aim(false)
+                .clamping(SliderClamping::Never)
+                .update_while_editing(false)
+                .custom_formatter(|bytes, _| Bytes(bytes as u64).to_string())
+                .custom_parser(parse_budget);
+            ui.add(slider)
+        })
+    });
+    let field = Field::new("Profile", "device.profile", "A class of device. Choosing one resets the budget.");
+    if let Some(name) = field.ask(ui, remote, device.profile, choice(words_of::<ProfileName>())) {
+        let overrides = ["device.budget", "device.max_edge"].map(|key| (key.to_owned(), Value::Null));
+        remote.set_all(overrides.into_iter().chain([(field.key, name)]));
+    }
+    let field = Field::new("Eviction", "device.eviction", "Which unclaimed set leaves first");
+    field.edit(ui, remote, device.eviction, choice(words_of::<Eviction>()));
+}
+
+/// A size as a scene writes it; a bare number is taken as MiB.
+fn parse_budget(text: &str) -> Option<f64> {
+    let unit = if text.trim().parse::<f64>().is_ok() { " MiB" } else { "" };
+    serde_json::from_value(json!(format!("{}{unit}", text.trim()))).ok().map(|Bytes(bytes)| bytes as f64)
+}
+
+fn viewport_list(
+    ui: &mut Ui,
+    remote: &mut Remote,
+    snapshot: &Snapshot,
+    selected: &mut String,
+    colors: &Colors,
+) {
+    let viewports = &snapshot.status.viewports;
+    let buttons = |ui: &mut Ui| {
+        if ui.add_enabled(viewports.len() > 1, Button::new("Remove").small()).clicked() {
+            remote.set(&format!("viewports.{selected}"), Value::Null);
+        }
+        if ui.small_button("Duplicate").clicked() {
+            let stem = selected.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
+            let name =
+                (2..).map(|number| format!("{stem}-{number}")).find(|name| !viewports.contains_key(name));
+            let copy = &snapshot.document.tree()["viewports"][selected.as_str()];
+            remote.set(&format!("viewports.{}", name.unwrap_or_default()), copy);
+        }
+    };
+    Sides::new().show(ui, |ui| ui.strong("Viewport"), buttons);
+    ui.horizontal_wrapped(|ui| {
+        for name in viewports.keys() {
+            let text = RichText::new(name).color(colors.of(name));
+            let tab = Button::selectable(name == selected, text).fill(ui.visuals().widgets.inactive.bg_fill);
+            if ui.add(tab).clicked() {
+                selected.clone_from(name);
+            }
+        }
+    });
+    ui.add_space(2.0);
+}
+
+fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
+    let (stated, viewport) = (&snapshot.status.scene.viewports[name], &snapshot.status.viewports[name]);
+    let types = snapshot.registry.plugins().values().flatten().map(|plugin| &plugin.name);
+    let field = Field::new("Type", viewport_key(name, "type"), &viewport.plugin.manifest.description);
+    let chosen = field.ask(ui, remote, &stated.render_type, choice(types));
+    if let Some(plugin) = chosen.and_then(|chosen| snapshot.registry.get(chosen.as_str()?).ok()) {
+        // What the new type would refuse goes with the old one.
+        let foreign = stated.params.iter().filter(|(param, value)| {
+            plugin.manifest.params.get(*param).is_none_or(|declared| declared.check(value).is_err())
+        });
+        let dropped = foreign.map(|(param, _)| format!("params.{param}")).chain(["strategy".to_owned()]);
+        let dropped = dropped.map(|key| (viewport_key(name, &key), Value::Null));
+        remote.set_all(dropped.chain([(field.key, json!(plugin.name))]));
+    }
+
+    let strategies = [AUTOMATIC].into_iter().chain(viewport.offered.iter().map(String::as_str));
+    let field = Field::new("Strategy", viewport_key(name, "strategy"), "How the volume is held on the GPU");
+    field.edit(ui, remote, &stated.strategy, choice(strategies));
+
+    if let Some(volume) = stated.volume.as_ref().filter(|_| viewport.time_steps > 1) {
+        let field = Field::new("Time step", format!("volumes.{volume}.time"), "Counted from 0");
+        field.edit(ui, remote, snapshot.status.scene.volumes[volume].time, |ui, value| {
+            typed(value, |step: &mut u32| ui.add(Slider::new(step, 0..=viewport.time_steps - 1)))
+        });
+    }
+}
+
+fn pacing(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
+    let pacing = &snapshot.status.scene.viewports[name].pacing;
+    let field = |label, key, help| Field::new(label, viewport_key(name, key), help);
+    let controllers = choice(CONTROLLERS.iter().map(|(name, _)| name));
+    let controller =
+        field("Controller", "pacing.controller", "What trades quality for time while things move");
+    controller.edit(ui, remote, &pacing.controller, controllers);
+    let target = field("Target", "pacing.target", "The GPU time to hold");
+    target.edit(ui, remote, pacing.target_ms(snapshot.adapter.is_software()), |ui, value| {
+        typed(value, |ms| ui.add(params::drag(ms, 0.1, 60_000.0).suffix(" ms")))
+    });
+    let adapt = field("Adapt", "pacing.adapt", "What the controller may change");
+    adapt.edit(ui, remote, pacing.adapt, choice(words_of::<Adapt>()));
+}

@@ -1,0 +1,38 @@
+//! The window: viewports, their settings and live plots, around a [`Live`](crate::session::Live) session.
+
+mod badge;
+mod colors;
+mod fields;
+mod history;
+mod inspector;
+mod navigation;
+mod opener;
+mod panes;
+mod params;
+mod plots;
+mod problems;
+mod remote;
+mod toolbar;
+mod window;
+
+use eframe::egui;
+pub use window::Window;
+
+use crate::scene::Document;
+use crate::session::Options;
+use crate::{Error, Result};
+
+/// Shows a scene until the user closes the window. A bad scene is refused before any window opens.
+pub fn run(document: Document, options: Options) -> Result<()> {
+    let context = egui::Context::default();
+    let window = Window::new(document, options, &context)?;
+    let viewport =
+        egui::ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_min_inner_size([800.0, 500.0]);
+    // Dithering would change the pictures' pixels.
+    let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    eframe::run_native_ext("voxbench", native, Some(context), Box::new(|_| Ok(Box::new(window)))).map_err(
+        |cause| {
+            Error::Gpu(format!("cannot open a window: {cause}\n`render` and `replay` work without a display"))
+        },
+    )
+}

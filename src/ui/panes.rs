@@ -1,0 +1,141 @@
+//! The viewports, in a grid: each a heading over its last picture.
+
+use std::collections::HashMap;
+
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{
+    Color32, ColorImage, Context, Label, Rect, RichText, Role, Sense, Sides, Stroke, TextureHandle,
+    TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+};
+use serde_json::json;
+
+use super::badge;
+use super::colors::Colors;
+use super::navigation::Navigation;
+use super::remote::{Remote, viewport_key};
+use crate::scene::MAX_IMAGE_EDGE;
+use crate::session::{DisplayPicture, Snapshot, Status};
+
+const HEADING_HEIGHT: f32 = 24.0;
+const GAP: f32 = 2.0;
+
+#[derive(Default)]
+pub struct Panes {
+    /// The viewport that the inspector shows.
+    pub selected: String,
+    pub navigation: Navigation,
+    textures: HashMap<String, TextureHandle>,
+    /// The viewports as last seen, to tell which are new.
+    known: Vec<String>,
+}
+
+/// Divides an area into the grid whose cells hold the largest squares.
+fn cells(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
+    let size = |columns: usize| area.size() / vec2(columns as f32, count.div_ceil(columns) as f32);
+    let columns = (1..=count).max_by(|&a, &b| size(a).min_elem().total_cmp(&size(b).min_elem())).unwrap_or(1);
+    let size = size(columns);
+    (0..count).map(move |index| {
+        let corner = area.min + size * vec2((index % columns) as f32, (index / columns) as f32);
+        Rect::from_min_size(corner, size).shrink2(vec2(GAP / 2.0, 0.0))
+    })
+}
+
+impl Panes {
+    /// Takes new pictures, forgets viewports that are gone, and selects one that is new.
+    pub fn receive(&mut self, context: &Context, status: &Status, pictures: HashMap<String, DisplayPicture>) {
+        for (name, DisplayPicture { size, pixels }) in pictures {
+            let size = size.to_array().map(|edge| edge as usize);
+            let image = ColorImage::from_rgba_premultiplied(size, pixels.as_flattened());
+            match self.textures.get_mut(&name) {
+                Some(texture) => texture.set(image, TextureOptions::LINEAR),
+                None => {
+                    let texture = context.load_texture(&name, image, TextureOptions::LINEAR);
+                    self.textures.insert(name, texture);
+                }
+            }
+        }
+        let names = || status.viewports.keys();
+        if !names().eq(&self.known) {
+            self.textures.retain(|name, _| status.viewports.contains_key(name));
+            let new = names().find(|name| !self.known.contains(name));
+            let kept = names().find(|name| **name == self.selected);
+            self.selected = new.or(kept).or(names().next()).cloned().unwrap_or_default();
+            self.known = names().cloned().collect();
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, remote: &mut Remote, colors: &Colors) {
+        let (snapshot, scale) = (remote.snapshot.clone(), ui.pixels_per_point());
+        let viewports = &snapshot.status.scene.viewports;
+        let (mut sizes, mut resized) = (Vec::new(), false);
+        for ((name, viewport), cell) in viewports.iter().zip(cells(ui.max_rect(), viewports.len())) {
+            let (heading, rest) = cell.split_top_bottom_at_y(cell.top() + HEADING_HEIGHT);
+            // Whole pixels, and the same number in every pane, so that their times compare.
+            let pixels = (rest.size() * scale).floor().max(Vec2::splat(1.0));
+            let area = Rect::from_min_size(rest.min.round_to_pixels(scale), pixels / scale);
+
+            let response = ui.interact(area, ui.scope_id().with(name), Sense::click_and_drag());
+            response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Viewport {name}")));
+            if response.is_pointer_button_down_on() {
+                self.selected.clone_from(name);
+            }
+            self.navigation.follow(&response, remote, name);
+            self.paint_picture(ui, area, name, viewport.background.unwrap_or_default());
+            badge::paint_causes(ui, area, &snapshot.status.viewports[name]);
+            show_heading(ui, heading, &snapshot, name, colors);
+            if *name == self.selected && viewports.len() > 1 {
+                ui.painter().hline(area.x_range(), area.top() - 1.0, Stroke::new(2.0, colors.of(name)));
+            }
+
+            let size = json!([pixels.x, pixels.y].map(|edge| (edge as u32).min(MAX_IMAGE_EDGE)));
+            let key = viewport_key(name, "size");
+            resized |= remote.value(&key, viewport.size) != size;
+            sizes.push((key, size));
+        }
+        if resized {
+            remote.set_all(sizes);
+        }
+    }
+
+    fn paint_picture(&self, ui: &Ui, area: Rect, name: &str, background: [f32; 3]) {
+        let painter = ui.painter_at(area);
+        let [red, green, blue] = background.map(|channel| (channel * 255.0).round() as u8);
+        painter.rect_filled(area, 0.0, Color32::from_rgb(red, green, blue));
+        let Some(texture) = self.textures.get(name) else { return };
+        // A picture from before a resize keeps its shape; a coarse one differs only by rounding.
+        let same_shape = (texture.aspect_ratio() / area.aspect_ratio() - 1.0).abs() < 0.03;
+        let width = if same_shape { area.width() } else { area.height() * texture.aspect_ratio() };
+        let shown = Rect::from_center_size(area.center(), vec2(width, area.height()));
+        painter.image(
+            texture.id(),
+            shown,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+    }
+}
+
+fn show_heading(ui: &mut Ui, area: Rect, snapshot: &Snapshot, name: &str, colors: &Colors) {
+    let viewport = &snapshot.status.viewports[name];
+    let mut ui = ui.new_child(UiBuilder::new().id_salt(name).max_rect(area.shrink2(vec2(6.0, 2.0))));
+    let title = |ui: &mut Ui| {
+        colors.dot(ui, name);
+        ui.strong(name);
+        let parts = [Some(&*viewport.plugin.name), viewport.strategy.as_deref()];
+        let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+        ui.add(Label::new(RichText::new(text)).truncate());
+    };
+    Sides::new().shrink_left().truncate().show(&mut ui, title, |ui| badge::show(ui, snapshot, viewport));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_viewports_stand_side_by_side_and_many_form_a_grid() {
+        let area = Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, 400.0));
+        let in_first_row = |count| cells(area, count).filter(|cell| cell.top() == 0.0).count();
+        assert_eq!([1, 2, 4, 10].map(in_first_row), [1, 2, 4, 5]);
+    }
+}

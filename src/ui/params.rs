@@ -1,0 +1,55 @@
+//! The widget for a parameter, from its declaration in a manifest.
+
+use eframe::egui::{Checkbox, DragValue, Response, Slider, SliderClamping, Ui};
+use serde_json::Value;
+
+use super::fields::{choice, typed};
+use crate::scene::{Param, ParamKind};
+
+/// A slider cannot aim within a range whose ends differ by more than this factor.
+const WIDEST_SLIDER: f64 = 100.0;
+
+/// `data_range` is that of the viewport's volume.
+pub fn widget(ui: &mut Ui, value: &mut Value, param: &Param, data_range: [f64; 2]) -> Response {
+    let (min, max) = (param.min.unwrap_or(f64::NEG_INFINITY), param.max.unwrap_or(f64::INFINITY));
+    match param.kind {
+        ParamKind::Bool => typed(value, |on| ui.add(Checkbox::without_text(on))),
+        ParamKind::Integer => {
+            typed(value, |number: &mut i32| ui.add(DragValue::new(number).speed(0.1).range(min..=max)))
+        }
+        ParamKind::Number if (max - min).is_finite() && (min <= 0.0 || max / min <= WIDEST_SLIDER) => {
+            typed(value, |number: &mut f64| ui.add(slider(number, min, max).max_decimals(3)))
+        }
+        ParamKind::Number => typed(value, |number| ui.add(drag(number, min, max))),
+        ParamKind::Value => {
+            let [low, high] = data_range.map(|end| end.max(min).min(max));
+            typed(value, |number| ui.add(slider(number, low, high)))
+        }
+        ParamKind::Color => typed(value, |color: &mut [f64; 3]| {
+            // Scene colours are composited as written, so the button must not convert them.
+            let mut bytes = color.map(|channel| (channel * 255.0).round() as u8);
+            let response = ui.color_edit_button_srgb(&mut bytes);
+            *color = bytes.map(|byte| f64::from(byte) / 255.0);
+            response
+        }),
+        ParamKind::Vector => typed(value, |vector: &mut [f64; 3]| {
+            let [x, y, z] = vector.each_mut().map(|part| ui.add(drag(part, min, max)));
+            x | y.accessible_name("y") | z.accessible_name("z")
+        }),
+        ParamKind::Choice => choice(&param.options)(ui, value),
+    }
+}
+
+fn slider(number: &mut f64, min: f64, max: f64) -> Slider<'_> {
+    Slider::new(number, min..=max).clamping(SliderClamping::Edits)
+}
+
+/// Dragging changes it by a share of itself, which suits any magnitude.
+pub fn drag(number: &mut f64, min: f64, max: f64) -> DragValue<'_> {
+    let speed = 0.01 * number.abs().max(if min > 0.0 { min } else { 1.0 });
+    DragValue::new(number)
+        .speed(speed)
+        .range(min..=max)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+}

@@ -1,0 +1,116 @@
+//! The frames that all plots show, and what else the plots have in common.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{FontId, Id, Ui, Vec2};
+use egui_plot::{AxisHints, GridMark, HoverPosition, Plot, PlotBounds, PlotResponse, PlotUi};
+
+use crate::ui::history::MAX_FRAMES;
+
+const FEWEST_FRAMES: f64 = 20.0;
+const USUAL_FRAMES: f64 = 300.0;
+const SCROLL_PER_DOUBLING: f64 = 200.0;
+const VALUE_AXIS_WIDTH: f32 = 36.0;
+
+/// It follows the newest frames until the user drags it.
+#[derive(Default)]
+pub struct FrameAxis {
+    newest: f64,
+    /// How many frames the user has zoomed to.
+    span: Option<f64>,
+    /// The last frame shown, if the user has dragged away from the newest.
+    end: Option<f64>,
+}
+
+/// A plot's vertical axis, and whether it writes out the horizontal one.
+pub struct Scale {
+    pub range: RangeInclusive<f64>,
+    /// Without one, the axis has no numbers and no grid.
+    pub unit: Option<&'static str>,
+    pub numbers_frames: bool,
+}
+
+impl Scale {
+    /// From 0 to a little above the highest of some values.
+    pub fn up_to(values: impl Iterator<Item = f64>, unit: &'static str) -> Self {
+        let top = values.reduce(f64::max).filter(|&top| top > 0.0).unwrap_or(1.0);
+        Self { range: 0.0..=1.12 * top, unit: Some(unit), numbers_frames: false }
+    }
+}
+
+impl FrameAxis {
+    pub fn update(&mut self, frames: u64) {
+        self.newest = frames as f64;
+        self.end.take_if(|end| *end >= self.newest);
+    }
+
+    fn span(&self) -> f64 {
+        self.span.unwrap_or(self.newest.clamp(FEWEST_FRAMES, USUAL_FRAMES))
+    }
+
+    pub fn frames(&self) -> RangeInclusive<f64> {
+        let end = self.end.unwrap_or(self.newest).max(self.span());
+        end - self.span()..=end
+    }
+
+    /// Fills the rest of `ui` with a plot, through which the user can move this axis.
+    pub fn plot<'a>(
+        &mut self,
+        ui: &mut Ui,
+        Scale { range, unit, numbers_frames }: Scale,
+        items: impl FnOnce(&mut PlotUi<'a>) + 'a,
+    ) -> PlotResponse<()> {
+        let font = FontId::proportional(10.5);
+        let frame_label = |mark: GridMark, _: &RangeInclusive<f64>| match mark.value {
+            frame if frame.fract() == 0.0 && frame >= 0.0 => frame.to_string(),
+            _ => String::new(),
+        };
+        let x_axis = AxisHints::new_x().formatter(frame_label).label_spacing(36.0..=40.0);
+        let y_axis = AxisHints::new_y().min_thickness(VALUE_AXIS_WIDTH).label_spacing(13.0..=15.0);
+        let y_axis = if unit.is_some() { y_axis } else { y_axis.formatter(|_, _| String::new()) };
+        let describe = move |hovered: &HoverPosition| match (hovered, unit) {
+            (HoverPosition::NearDataPoint { plot_name, position, .. }, Some(unit)) => {
+                Some(format!("{plot_name}\nframe {:.0}: {:.2} {unit}", position.x, position.y))
+            }
+            _ => None,
+        };
+        let frames = self.frames();
+        let bounds =
+            PlotBounds::from_min_max([*frames.start(), *range.start()], [*frames.end(), *range.end()]);
+        let shown = Plot::new("plot")
+            .min_size(Vec2::splat(16.0))
+            .custom_x_axes(vec![x_axis.tick_label_font(font.clone())])
+            .custom_y_axes(vec![y_axis.tick_label_font(font)])
+            .show_axes([numbers_frames, true])
+            .show_grid([true, unit.is_some()])
+            .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.5))
+            .show_y(unit.is_some())
+            .link_cursor(Id::unique("frame axis"), [true, false])
+            .label_formatter(describe)
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .allow_double_click_reset(false)
+            .show(ui, move |plot| {
+                plot.set_plot_bounds(bounds);
+                items(plot);
+            });
+        self.follow(&shown);
+        shown
+    }
+
+    fn follow(&mut self, PlotResponse { response, transform, .. }: &PlotResponse<()>) {
+        let scroll = f64::from(response.ctx.input(|input| input.smooth_scroll_delta().y));
+        if response.double_clicked() {
+            (self.span, self.end) = (None, None);
+        } else if response.dragged() {
+            let moved = f64::from(response.drag_delta().x) / transform.dpos_dvalue_x();
+            self.end = Some(self.frames().end() - moved);
+        } else if response.hovered() && scroll != 0.0 {
+            let span = self.span() / (scroll / SCROLL_PER_DOUBLING).exp2();
+            self.span = Some(span.clamp(FEWEST_FRAMES, self.newest.clamp(USUAL_FRAMES, MAX_FRAMES as f64)));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The line above a plot: its title and its key, which would hide data if it lay inside.
+
+use eframe::egui::{Color32, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
+
+/// How something is drawn.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Line,
+    Dashes,
+    Dot,
+    Bar,
+    Cross,
+    Triangle,
+    Diamond,
+}
+
+impl Mark {
+    pub fn paint(self, painter: &Painter, within: Rect, color: Color32) {
+        let (stroke, middle) = (Stroke::new(1.5, color), within.center());
+        let across = [within.left_center(), within.right_center()];
+        let square = Rect::from_center_size(middle, vec2(7.0, 7.0));
+        let polygon = |corners| Shape::convex_polygon(corners, color, Stroke::NONE);
+        painter.add(match self {
+            Self::Line => Shape::line_segment(across, stroke),
+            Self::Dashes => Shape::Vec(Shape::dashed_line(&across, stroke, 4.0, 3.0)),
+            Self::Dot => Shape::circle_filled(middle, 2.0, color),
+            Self::Bar => Shape::rect_filled(within, 1.0, color),
+            Self::Cross => Shape::Vec(vec![
+                Shape::line_segment([square.left_top(), square.right_bottom()], stroke),
+                Shape::line_segment([square.left_bottom(), square.right_top()], stroke),
+            ]),
+            Self::Triangle => polygon(vec![square.center_top(), square.right_bottom(), square.left_bottom()]),
+            Self::Diamond => {
+                let tips = square.expand(1.0);
+                polygon(vec![
+                    tips.center_top(),
+                    tips.right_center(),
+                    tips.center_bottom(),
+                    tips.left_center(),
+                ])
+            }
+        });
+    }
+}
+
+pub fn show<S: Into<String>>(
+    ui: &mut Ui,
+    (title, unit): (&str, &str),
+    key: impl IntoIterator<Item = (Mark, Color32, S)>,
+) {
+    ui.horizontal_wrapped(|ui| {
+        ui.strong(title).on_hover_text(
+            "Against the frame number. Drag to look back, scroll to zoom, double-click to follow.",
+        );
+        ui.label(RichText::new(unit).size(11.0));
+        for (mark, color, text) in key {
+            let (space, _) = ui.allocate_exact_size(vec2(15.0, 7.0), Sense::hover());
+            mark.paint(ui.painter(), space.with_min_x(space.left() + 4.0), color);
+            ui.label(RichText::new(text).size(11.0));
+        }
+    });
+}

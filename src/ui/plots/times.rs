@@ -1,0 +1,75 @@
+//! The plots of frame time, and of predicted against actual time.
+
+use eframe::egui::Ui;
+use egui_plot::{FilledArea, Line, LineStyle, Points};
+
+use super::axis::{FrameAxis, Scale};
+use super::legend::{self, Mark};
+use crate::pacing::Clock;
+use crate::ui::colors::{Colors, NEUTRAL};
+use crate::ui::history::{History, Times};
+
+/// The band reaches this many standard deviations to each side.
+const BAND: f64 = 2.0;
+
+type Outline = Vec<(f64, Times)>;
+
+fn outlines<'a>(history: &'a History, axis: &FrameAxis) -> Vec<(&'a str, Outline)> {
+    let viewports = history.times.iter();
+    viewports.map(|(name, series)| (&**name, series.outline(&axis.frames(), |times| times.actual))).collect()
+}
+
+fn points(outline: &[(f64, Times)], value: impl Fn(&Times) -> Option<f64>) -> Vec<[f64; 2]> {
+    outline.iter().filter_map(|(frame, times)| Some([*frame, value(times)?])).collect()
+}
+
+pub fn frame_time(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Colors) {
+    let unit = match history.clock {
+        Clock::Timestamps => "ms, GPU timestamps",
+        Clock::Wall => "ms, host clock",
+        Clock::WallFallback => "ms, host clock (invalid timestamps)",
+    };
+    let key = history.times.iter().filter_map(|(name, series)| {
+        Some((Mark::Line, colors.of(name), format!("{name} {:.1}", series.last()?.actual)))
+    });
+    legend::show(ui, ("Frame time", unit), key);
+    let outlines = outlines(history, axis);
+    let heights = outlines.iter().flat_map(|(_, outline)| outline).map(|(_, times)| times.actual);
+    axis.plot(ui, Scale::up_to(heights, "ms"), |plot| {
+        for (name, outline) in &outlines {
+            let line = Line::new(*name, points(outline, |times| Some(times.actual)));
+            plot.line(line.color(colors.of(name)).width(1.5));
+        }
+    });
+}
+
+pub fn prediction(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Colors) {
+    let key = [
+        (Mark::Dot, NEUTRAL, "actual"),
+        (Mark::Line, NEUTRAL, "predicted"),
+        (Mark::Bar, NEUTRAL.gamma_multiply(0.3), "± 2 s.d."),
+        (Mark::Dashes, NEUTRAL, "target"),
+    ];
+    legend::show(ui, ("Predicted against actual", "ms"), key);
+    let outlines = outlines(history, axis);
+    let heights = outlines.iter().flat_map(|(_, outline)| outline).flat_map(|(_, times)| {
+        [Some(times.actual), times.predicted.map(|(ms, _)| ms), times.target].into_iter().flatten()
+    });
+    axis.plot(ui, Scale { numbers_frames: true, ..Scale::up_to(heights, "ms") }, |plot| {
+        for (name, outline) in &outlines {
+            let color = colors.of(name);
+            let edge =
+                |side: f64| points(outline, |times| times.predicted.map(|(ms, sigma)| ms + side * sigma));
+            let column = |side, index: usize| edge(side).iter().map(|point| point[index]).collect::<Vec<_>>();
+            let band = FilledArea::new("", &column(0.0, 0), &column(-BAND, 1), &column(BAND, 1));
+            plot.add(band.fill_color(color.gamma_multiply(0.18)).allow_hover(false));
+            plot.line(Line::new(format!("{name}, predicted"), edge(0.0)).color(color).width(1.0));
+            for held in outline.chunk_by(|(_, a), (_, b)| a.target.is_some() == b.target.is_some()) {
+                let target = Line::new(format!("{name}, target"), points(held, |times| times.target));
+                plot.line(target.color(NEUTRAL).width(1.0).style(LineStyle::dashed_dense()));
+            }
+            let actual = Points::new(format!("{name}, actual"), points(outline, |times| Some(times.actual)));
+            plot.points(actual.color(color).radius(1.6));
+        }
+    });
+}

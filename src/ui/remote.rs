@@ -1,0 +1,79 @@
+//! The window's side of the session: its last state, and the edits that it has not answered yet.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use eframe::egui;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::scene::{Command, Document};
+use crate::session::{DisplayPicture, Frame, Live, Options, Request, Snapshot, Ticket};
+
+const MAX_NOTICES: usize = 3;
+
+/// The dotted key of something in a viewport.
+pub fn viewport_key(viewport: &str, key: &str) -> String {
+    format!("viewports.{viewport}.{key}")
+}
+
+pub struct Remote {
+    live: Live,
+    /// Shared, so that a widget can read it while it sends an edit.
+    pub snapshot: Rc<Snapshot>,
+    /// Widgets show these, or they would jump back while a slow frame is drawn.
+    unanswered: HashMap<String, (Ticket, Value)>,
+    /// Refusals and past failures, oldest first, until the user dismisses them.
+    pub notices: Vec<String>,
+}
+
+impl Remote {
+    pub fn start(document: Document, options: Options, context: egui::Context) -> Result<Self> {
+        let (live, snapshot) = Live::start(document, options, move || context.request_repaint())?;
+        Ok(Self { live, snapshot: snapshot.into(), unanswered: HashMap::new(), notices: Vec::new() })
+    }
+
+    /// Takes in the session's news, and passes on its frames and pictures.
+    pub fn receive(&mut self) -> (Vec<Frame>, HashMap<String, DisplayPicture>) {
+        let updates = self.live.take_updates();
+        if let Some(snapshot) = updates.snapshot {
+            self.unanswered.retain(|_, (ticket, _)| *ticket > snapshot.answered);
+            self.snapshot = snapshot.into();
+        }
+        updates.errors.iter().for_each(|error| self.notify(error.to_string()));
+        (updates.frames, updates.pictures)
+    }
+
+    pub fn notify(&mut self, notice: String) {
+        self.notices.retain(|earlier| *earlier != notice);
+        self.notices.push(notice);
+        self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.live.is_settled(&self.snapshot)
+    }
+
+    pub fn send(&mut self, request: Request) -> Ticket {
+        self.live.send(request)
+    }
+
+    /// The value that was last asked for under a key, or else the session's.
+    pub fn value(&self, key: &str, confirmed: impl Serialize) -> Value {
+        self.unanswered.get(key).map_or_else(|| json!(confirmed), |(_, value)| value.clone())
+    }
+
+    /// Sets a dotted key of the scene; null removes it.
+    pub fn set(&mut self, key: &str, value: impl Serialize) {
+        self.set_all([(key.to_owned(), json!(value))]);
+    }
+
+    /// Sets several keys, all or none.
+    pub fn set_all(&mut self, values: impl IntoIterator<Item = (String, Value)>) -> Ticket {
+        let values: indexmap::IndexMap<_, _> = values.into_iter().collect();
+        let ticket = self.send(Request::Apply(Command::Set { values: values.clone(), asked_by: None }));
+        self.unanswered.extend(values.into_iter().map(|(key, value)| (key, (ticket, value))));
+        ticket
+    }
+}
