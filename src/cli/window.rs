@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::Context;
-use crate::scene::{DEFAULT_SCENE, Document};
+use crate::Result;
+use crate::scene::DEFAULT_SCENE;
 use crate::session::Options;
-use crate::{Error, Result};
+#[cfg(feature = "gui")]
+use crate::ui::run as open_window;
 
 pub fn run(scene: Option<&Path>, context: &Context) -> Result<String> {
     let document = context.open(scene.unwrap_or(Path::new(DEFAULT_SCENE)))?;
@@ -13,6 +15,9 @@ pub fn run(scene: Option<&Path>, context: &Context) -> Result<String> {
     Ok(String::new())
 }
 
-fn open_window(_: Document, _: Options) -> Result<()> {
-    Err(Error::input("this build has no window; use `render` or `replay`, or build with the feature `gui`"))
+#[cfg(not(feature = "gui"))]
+fn open_window(_: crate::scene::Document, _: Options) -> Result<()> {
+    Err(crate::Error::input(
+        "this build has no window; use `render` or `replay`, or build with the feature `gui`",
+    ))
 }
