@@ -1,1 +1,9 @@
-fn main(){}
+//! The live session, hot reload and the window.
+
+mod binary;
+mod fixtures;
+mod flows;
+mod live;
+mod reload;
+#[path = "../support/mod.rs"]
+mod support;
