@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Color32, FontId, Rect, RichText, Ui, vec2};
 
 use super::colors::{ALARM, NEUTRAL};
-use crate::session::{Snapshot, ViewportStatus};
+use crate::session::{Need, Snapshot, ViewportStatus};
 use crate::strategy::State;
 
 fn causes(viewport: &ViewportStatus) -> impl Iterator<Item = &str> {
@@ -13,7 +13,8 @@ fn causes(viewport: &ViewportStatus) -> impl Iterator<Item = &str> {
 /// One word, with the whole story on hovering.
 pub fn show(ui: &mut Ui, snapshot: &Snapshot, viewport: &ViewportStatus) {
     let problem = viewport.problem.clone().or(snapshot.stale.as_ref().map(ToString::to_string));
-    let (word, color, meaning) = match viewport.verdict.as_ref().map(|verdict| verdict.state) {
+    let awaited = (snapshot.need >= Need::Data).then_some(State::Loading);
+    let (word, color, meaning) = match viewport.verdict.as_ref().map(|verdict| verdict.state).or(awaited) {
         _ if problem.is_some() => ("stale", ALARM, "This is the last good picture."),
         Some(State::Lossless) => {
             ("lossless", Color32::from_rgb(120, 200, 160), "Drawn from all the data, as the scene asks.")

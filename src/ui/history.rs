@@ -112,7 +112,9 @@ impl History {
         match event.kind {
             EventKind::Provision => {
                 let oldest_ended = self.stays.iter().position(|stay| stay.eviction.is_some());
-                oldest_ended.filter(|_| self.stays.len() >= MAX_EVENTS).map(|index| self.stays.remove(index));
+                if let Some(index) = oldest_ended.filter(|_| self.stays.len() >= MAX_EVENTS) {
+                    self.stays.remove(index);
+                }
                 self.stays.push(Stay { provision: event.clone(), eviction: None });
             }
             EventKind::Evict => {

@@ -15,7 +15,7 @@ const SMALLEST_BUDGET: f64 = 65_536.0;
 
 pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Colors) {
     let snapshot = remote.snapshot.clone();
-    ui.spacing_mut().slider_width = 112.0;
+    ui.spacing_mut().slider_width = 104.0;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.add_space(4.0);
         ui.strong("Device");

@@ -65,7 +65,9 @@ impl Opener {
         let field = ui.add(field.desired_width(240.0)).accessible_name("Path");
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if entered && !self.typed.trim().is_empty() {
-            open(remote, self.typed.trim());
+            let typed = self.typed.trim();
+            let at_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+            open(remote, at_home.unwrap_or(typed.into()));
         }
     }
 }

@@ -71,7 +71,7 @@ impl eframe::App for Window {
         let Self { remote, opener, panes, plots, history, colors, .. } = self;
         opener.receive(ui.ctx(), remote);
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, remote, opener, panes));
-        let inspector = Panel::right("inspector").default_size(290.0).size_range(290.0..=480.0);
+        let inspector = Panel::right("inspector").default_size(296.0).size_range(296.0..=480.0);
         inspector.show(ui, |ui| inspector::show(ui, remote, &mut panes.selected, colors));
         let height = ui.available_height();
         let bottom = Panel::bottom("plots").resizable(true).default_size(0.46 * height);

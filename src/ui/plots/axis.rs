@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{FontId, Id, Ui, Vec2};
-use egui_plot::{AxisHints, GridMark, HoverPosition, Plot, PlotBounds, PlotResponse, PlotUi};
+use egui_plot::{
+    AxisHints, GridInput, GridMark, HoverPosition, Plot, PlotBounds, PlotResponse, PlotUi, format_number,
+};
 
 use crate::ui::history::MAX_FRAMES;
 
@@ -11,6 +13,8 @@ const FEWEST_FRAMES: f64 = 20.0;
 const USUAL_FRAMES: f64 = 300.0;
 const SCROLL_PER_DOUBLING: f64 = 200.0;
 const VALUE_AXIS_WIDTH: f32 = 36.0;
+/// The points that [`GridInput::base_step_size`] spans.
+const GRID_UNIT: f32 = 1.0;
 
 /// It follows the newest frames until the user drags it.
 #[derive(Default)]
@@ -38,6 +42,19 @@ impl Scale {
     }
 }
 
+/// Marks every 1, 2 or 5 times a power of ten, at least some points apart, and clear of the plot's ends.
+fn round_marks(GridInput { bounds: (low, high), base_step_size }: GridInput, points: f64) -> Vec<GridMark> {
+    let least = base_step_size / f64::from(GRID_UNIT) * points;
+    let power = 10_f64.powf(least.log10().floor());
+    let mut steps = [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * power);
+    let Some(step_size) = steps.find(|step| step.is_normal() && *step >= least) else { return Vec::new() };
+    let (first, last) =
+        (((low + 0.3 * least) / step_size).ceil(), ((high - 0.35 * least) / step_size).floor());
+    (first as i64..=last as i64)
+        .map(|count| GridMark { value: count as f64 * step_size, step_size })
+        .collect()
+}
+
 impl FrameAxis {
     pub fn update(&mut self, frames: u64) {
         self.newest = frames as f64;
@@ -60,13 +77,11 @@ impl FrameAxis {
         Scale { range, unit, numbers_frames }: Scale,
         items: impl FnOnce(&mut PlotUi<'a>) + 'a,
     ) -> PlotResponse<()> {
-        let font = FontId::proportional(10.5);
-        let frame_label = |mark: GridMark, _: &RangeInclusive<f64>| match mark.value {
-            frame if frame.fract() == 0.0 && frame >= 0.0 => frame.to_string(),
-            _ => String::new(),
-        };
-        let x_axis = AxisHints::new_x().formatter(frame_label).label_spacing(36.0..=40.0);
-        let y_axis = AxisHints::new_y().min_thickness(VALUE_AXIS_WIDTH).label_spacing(13.0..=15.0);
+        let plain =
+            |axis: AxisHints<'a>| axis.tick_label_font(FontId::proportional(10.5)).label_spacing(0.0..=1.0);
+        let x_axis =
+            AxisHints::new_x().formatter(|mark, _| format!("frame {}", format_number(mark.value, 1)));
+        let y_axis = AxisHints::new_y().min_thickness(VALUE_AXIS_WIDTH);
         let y_axis = if unit.is_some() { y_axis } else { y_axis.formatter(|_, _| String::new()) };
         let describe = move |hovered: &HoverPosition| match (hovered, unit) {
             (HoverPosition::NearDataPoint { plot_name, position, .. }, Some(unit)) => {
@@ -79,11 +94,14 @@ impl FrameAxis {
             PlotBounds::from_min_max([*frames.start(), *range.start()], [*frames.end(), *range.end()]);
         let shown = Plot::new("plot")
             .min_size(Vec2::splat(16.0))
-            .custom_x_axes(vec![x_axis.tick_label_font(font.clone())])
-            .custom_y_axes(vec![y_axis.tick_label_font(font)])
+            .custom_x_axes(vec![plain(x_axis)])
+            .custom_y_axes(vec![plain(y_axis)])
+            .grid_spacing(GRID_UNIT..=60.0)
+            .x_grid_spacer(|input| round_marks(input, 66.0))
+            .y_grid_spacer(|input| round_marks(input, 17.0))
             .show_axes([numbers_frames, true])
             .show_grid([true, unit.is_some()])
-            .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.5))
+            .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4))
             .show_y(unit.is_some())
             .link_cursor(Id::unique("frame axis"), [true, false])
             .label_formatter(describe)

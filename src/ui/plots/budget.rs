@@ -24,10 +24,15 @@ pub fn show(ui: &mut Ui, axis: &mut FrameAxis, history: &History, _: &Colors) {
 
     // A value holds from its frame until the next.
     let steps = |bytes: fn(&Memory) -> u64| -> Vec<[f64; 2]> {
-        let outline = history.memory.outline(&axis.frames(), |memory| bytes(memory) as f64);
-        let ends = outline.iter().skip(1).map(|(frame, _)| *frame).chain([history.frames as f64]);
+        let mut outline = history.memory.outline(&axis.frames(), |memory| bytes(memory) as f64);
+        outline.dedup_by_key(|(_, memory)| bytes(memory));
+        let ends = outline
+            .iter()
+            .skip(1)
+            .map(|(frame, _)| *frame)
+            .chain([axis.frames().end().min(history.frames as f64)]);
         let step = |((start, memory), end): (&(f64, Memory), f64)| {
-            [*start, end].map(|frame| [frame, bytes(memory) as f64 / MIB])
+            [*start, end.max(*start)].map(|frame| [frame, bytes(memory) as f64 / MIB])
         };
         outline.iter().zip(ends).flat_map(step).collect()
     };
@@ -39,7 +44,9 @@ pub fn show(ui: &mut Ui, axis: &mut FrameAxis, history: &History, _: &Colors) {
     let ceiling = 2.0 * scale.range.end();
     let budget: Vec<_> = budget.into_iter().map(|[frame, mib]| [frame, mib.min(ceiling)]).collect();
     axis.plot(ui, scale, |plot| {
-        plot.line(Line::new("resident", resident).color(NEUTRAL).fill(0.0).fill_alpha(0.25));
+        for level in resident.chunks(2) {
+            plot.line(Line::new("resident", level.to_vec()).color(NEUTRAL).fill(0.0).fill_alpha(0.25));
+        }
         plot.line(Line::new("budget", budget).color(ALARM).width(1.5).style(LineStyle::dashed_dense()));
     });
 }

@@ -43,6 +43,13 @@ pub fn frame_time(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: 
     });
 }
 
+/// A few slow frames would hide the forecast's errors in all the others. The plot of frame time shows them.
+fn without_spikes(mut heights: Vec<f64>) -> impl Iterator<Item = f64> {
+    heights.sort_by(f64::total_cmp);
+    let ceiling = heights.get(heights.len() * 9 / 10).map_or(0.0, |usual| 2.0 * usual);
+    heights.into_iter().map(move |height| height.min(ceiling))
+}
+
 pub fn prediction(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Colors) {
     let key = [
         (Mark::Dot, NEUTRAL, "actual"),
@@ -55,7 +62,8 @@ pub fn prediction(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: 
     let heights = outlines.iter().flat_map(|(_, outline)| outline).flat_map(|(_, times)| {
         [Some(times.actual), times.predicted.map(|(ms, _)| ms), times.target].into_iter().flatten()
     });
-    axis.plot(ui, Scale { numbers_frames: true, ..Scale::up_to(heights, "ms") }, |plot| {
+    let scale = Scale::up_to(without_spikes(heights.collect()), "ms");
+    axis.plot(ui, Scale { numbers_frames: true, ..scale }, |plot| {
         for (name, outline) in &outlines {
             let color = colors.of(name);
             let edge =
