@@ -1,5 +1,6 @@
 //! Strategies as plain data, and the bookkeeping that fits them into a budget. Nothing here needs a GPU.
 
+mod area;
 mod encoding;
 mod event;
 mod layers;
@@ -13,6 +14,7 @@ mod set;
 mod source;
 mod thrash;
 
+pub use area::{AreaIndex, Region};
 pub use encoding::Encoding;
 pub use event::{Event, EventKind};
 pub use layers::Layers;
