@@ -9,7 +9,6 @@ use super::shaders::Bound;
 use super::tiles::{Groups, TILES_PER_GROUP};
 use super::{Canvas, Gpu, Shaders, Store, Variant, uniforms};
 use crate::pacing::{Drawn, Part, Rig, Setting, Timing};
-use crate::scene::Clip;
 use crate::strategy::{Encoding, Ramps, Strategy, View};
 use crate::{Error, Result};
 
@@ -20,8 +19,6 @@ const MAX_PROBE_SHARE: f64 = 0.05;
 pub struct MarchInputs<'a> {
     /// What the viewport shows.
     pub view: &'a View<'a>,
-    /// What is cut away.
-    pub clip: &'a Clip,
     /// The strategy.
     pub strategy: &'a Strategy,
     /// The type's shader, with the defines of its parameters.
@@ -63,7 +60,7 @@ impl<'a> March<'a> {
         let switches = [
             ("FLOAT_VOXELS", encoding.is_float()),
             ("FILTER_IN_SHADER", !encoding.filterable),
-            ("CLIPPED", inputs.clip.half_spaces().next().is_some()),
+            ("CLIPPED", view.clip.half_spaces().next().is_some()),
         ];
         let defines = &mut inputs.variant.pass.defines;
         defines.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1)));
@@ -142,7 +139,7 @@ fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, ramps: &Ramps, se
     canvas.put(
         gpu,
         "frame",
-        &uniforms::frame(&grid, view.camera, inputs.clip, scaled(view.size, setting), aspect, step),
+        &uniforms::frame(&grid, view.camera, view.clip, scaled(view.size, setting), aspect, step),
     );
     canvas.put(
         gpu,

@@ -21,6 +21,6 @@ pub use shader_params::ShaderParams;
 pub use wgpu::TextureFormat;
 
 pub use crate::strategy::{
-    Binding, Compute, Driver, Encoding, Fill, Load, Outcome, Pass, Profile, QualityRecord, Ramps, Role,
-    SetSpec, Source, Strategy, Update, View, Write,
+    AreaIndex, Binding, Compute, Driver, Encoding, Fill, Load, Outcome, Pass, Profile, QualityRecord, Ramps,
+    Region, Role, SetSpec, Source, Strategy, Update, View, Write,
 };

@@ -97,6 +97,7 @@ impl Session {
                         params: &state.params,
                         transfer: &state.transfer,
                         camera: &resolved.camera,
+                        clip: &viewport.clip,
                         size: viewport.size.into(),
                         profile,
                     };

@@ -172,6 +172,7 @@ impl Setup {
                 points: resolved.plugin.manifest.look.points(Landmarks::of(&[]), 1.0),
             },
             camera: &resolved.camera,
+            clip: &Default::default(),
             size: UVec2::ONE,
             profile: &Profile::new(&self.scene.device, abilities),
         };

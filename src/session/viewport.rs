@@ -188,6 +188,7 @@ impl ViewportState {
             params: &self.params,
             transfer: &self.transfer,
             camera: &job.resolved.camera,
+            clip: &job.viewport.clip,
             size,
             profile: job.profile,
         };
@@ -313,15 +314,8 @@ impl Turn<'_> {
         let ShaderParams { module, bytes, defines } =
             ShaderParams::new(&plugin.manifest.params, self.view.params);
         let variant = Variant { pass: Pass { shader: plugin.shader(), defines }, params_module: module };
-        let inputs = MarchInputs {
-            view: &self.view,
-            clip: &job.viewport.clip,
-            strategy,
-            variant,
-            params: &bytes,
-            state,
-            cancel: job.cancel,
-        };
+        let inputs =
+            MarchInputs { view: &self.view, strategy, variant, params: &bytes, state, cancel: job.cancel };
         let Device { gpu, shaders, store } = self.device;
         let mut march = March::new(gpu, shaders, store, self.canvas, inputs)?;
         self.filled.stale = march.stale().or(self.filled.stale.take());

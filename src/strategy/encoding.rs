@@ -44,6 +44,20 @@ impl Encoding {
         self.format == TextureFormat::R32Float
     }
 
+    /// The number type of encoded voxels, and the number in it that a shader reads as 1.
+    pub fn storage(&self) -> (Scalar, f64) {
+        match self.format {
+            TextureFormat::R8Unorm => (Scalar::U8, 255.0),
+            TextureFormat::R16Unorm => (Scalar::U16, 65535.0),
+            _ => (Scalar::F32, 1.0),
+        }
+    }
+
+    /// The texel of a voxel that has not arrived.
+    pub fn blank(&self) -> f64 {
+        if self.is_float() { f64::NAN } else { 0.0 }
+    }
+
     /// What is done differently because the device lacks a feature, if anything.
     pub fn fallback(&self) -> Option<&'static str> {
         (!self.filterable)

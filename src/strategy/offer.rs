@@ -6,7 +6,7 @@ use glam::{UVec2, UVec3};
 
 use super::{Defines, Profile, QualityRecord, SetSpec, Source};
 use crate::Result;
-use crate::scene::{Camera, Params, Transfer};
+use crate::scene::{Camera, Clip, Params, Transfer};
 
 /// One way to draw a viewport.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub struct Strategy {
     /// How many 32-bit words the shader's `feedback` buffer has.
     pub feedback_words: u32,
     /// Makes the part that acts on every frame. One is made per viewport, and kept while a rebuild
-    /// names the strategy again with the same sets.
+    /// names the strategy again with the same sets, computed ones aside.
     pub driver: Option<Arc<dyn Fn() -> Box<dyn Driver> + Send + Sync>>,
 }
 
@@ -114,6 +114,8 @@ pub struct View<'a> {
     pub transfer: &'a Transfer,
     /// Its camera.
     pub camera: &'a Camera,
+    /// What it cuts away.
+    pub clip: &'a Clip,
     /// Its width and height in pixels.
     pub size: UVec2,
     /// The device.

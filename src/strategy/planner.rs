@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Claim, Driver, Event, EventKind, Fill, Ledger, Profile, SetSpec, SourceId, Strategy};
+use super::{Claim, Driver, Event, EventKind, Fill, Ledger, Profile, SetKey, SetSpec, SourceId, Strategy};
 use crate::scene::{Bytes, Eviction};
 
 /// A provider, given its share of the budget.
@@ -115,6 +115,12 @@ impl Admission {
     }
 }
 
+/// The sets that a driver's state rests on. The host makes computed ones again without it.
+fn known_to_driver(strategy: &Strategy) -> Vec<SetKey> {
+    let sets = SetSpec::closure(strategy.sets());
+    sets.iter().filter(|set| !matches!(set.fill, Fill::Compute(_))).map(|set| set.key()).collect()
+}
+
 impl Planner {
     /// A viewport's plan.
     pub fn plan(&self, viewport: &str) -> Option<&Plan> {
@@ -195,13 +201,13 @@ impl Planner {
         let mut plan = Plan { offered, refusals, ..Plan::default() };
         for strategy in admitted {
             let sets: Vec<_> = strategy.sets().cloned().collect();
-            let intact = sets.iter().all(|set| self.ledger.find(set.key()).is_some());
+            let known = known_to_driver(&strategy);
+            let intact = known.iter().all(|&key| self.ledger.find(key).is_some());
             let purpose = format!("for strategy {}", strategy.label());
             let claims =
                 self.ledger.request(&sets, demand.viewport, &purpose).expect("the shares were found to fit");
             let same = |held: &&mut Held| {
-                held.strategy.name == strategy.name
-                    && held.strategy.sets().map(|set| set.key()).eq(sets.iter().map(|set| set.key()))
+                held.strategy.name == strategy.name && known_to_driver(&held.strategy) == known
             };
             let kept = old.held.iter_mut().find(same).and_then(|held| held.driver.take()).filter(|_| intact);
             let driver = strategy.driver.as_ref().map(|make| kept.unwrap_or_else(|| make()));

@@ -3,7 +3,7 @@
 use glam::UVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{Load, Source};
 use crate::volume::Quality;
 
 /// Facts about the data that a picture was drawn from. It states no verdict.
@@ -72,6 +72,25 @@ impl QualityRecord {
             gaps: 0.0,
             exact_values: source.volume.statistics().fits_f32,
             loading: false,
+        }
+    }
+
+    /// The same for what can be had of the source now, which may be a part of its slices.
+    pub fn available(source: &Source, dims: UVec3, reduction: &'static str) -> Self {
+        let complete = Self::complete(source, dims, reduction);
+        if source.load == Load::Piecewise {
+            return complete;
+        }
+        let depth = complete.source_dims.z;
+        let qualities = || (0..depth).filter_map(|z| Some(source.volume.slice(z)?.quality));
+        let share = |count: usize| 1.0 - count as f64 / f64::from(depth);
+        Self {
+            lowest: qualities().min(),
+            highest: qualities().max(),
+            missing: share(qualities().filter(|quality| !quality.is_replicate()).count()),
+            gaps: share(qualities().count()),
+            loading: source.load == Load::Arriving,
+            ..complete
         }
     }
 

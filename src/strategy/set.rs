@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::UVec3;
 use wgpu::TextureFormat;
 
-use super::{Encoding, Profile, Source, SourceId};
+use super::{Encoding, Profile, Source, SourceId, View};
 use crate::volume::Statistic;
 
 /// Names and numbers for a shader's `#ifdef` and `#if`.
@@ -47,7 +47,7 @@ pub enum Fill {
     },
     /// Compute shaders. The host runs them again when an input or a shader changes.
     Compute(Compute),
-    /// The [`Driver`](super::Driver) of one viewport's strategy writes it. It starts as zeros.
+    /// The [`Driver`](super::Driver) of one viewport's strategy writes it. A new driver may find anything in it.
     Driven {
         /// The viewport, since a driven set is never shared.
         owner: String,
@@ -98,7 +98,8 @@ impl SetSpec {
     /// Describes a set.
     pub fn new(name: String, dims: UVec3, format: TextureFormat, fill: Fill) -> Self {
         let mut hasher = DefaultHasher::new();
-        (dims, format, &fill).hash(&mut hasher);
+        // Nothing but the name tells two driven sets of one shape apart.
+        (dims, format, &fill, matches!(fill, Fill::Driven { .. }).then_some(&name)).hash(&mut hasher);
         Self { name, dims, format, fill, backstop: false, key: SetKey(hasher.finish()), host_bytes: 0 }
     }
 
@@ -115,6 +116,13 @@ impl SetSpec {
         let format = Encoding::new(header, &profile.abilities).format;
         let host_bytes = header.grid.voxel_count() * header.scalar.size() as u64;
         Self { host_bytes, ..Self::new(name, dims, format, Fill::Voxels { source: source.id, statistic }) }
+    }
+
+    /// A set that a viewport's driver writes from its first volume, named like `main/slab`.
+    pub fn driven(view: &View, name: &str, dims: UVec3, format: TextureFormat) -> Self {
+        let fill =
+            Fill::Driven { owner: view.name.into(), source: view.sources.first().map(|source| source.id) };
+        Self::new(format!("{}/{name}", view.name), dims, format, fill)
     }
 
     /// Its identity.
