@@ -15,14 +15,11 @@ fn at(voxel: vec3i) -> f32 {
     return textureLoad(voxels, voxel, 0).r;
 }
 
-@compute @workgroup_size(4, 4, 4)
-fn main(@builtin(global_invocation_id) invocation: vec3u) {
-    let p = texel_of(invocation);
-    if !is_filled(p) {
-        return;
-    }
-    let low = max(p - 1, vec3i(0));
-    let high = min(p + 1, vec3i(textureDimensions(voxels)) - 1);
+// The voxels run from `first` to `last`. A texel outside them repeats the nearest.
+fn store_gradient(texel: vec3i, first: vec3i, last: vec3i) {
+    let p = clamp(texel, first, last);
+    let low = max(p - 1, first);
+    let high = min(p + 1, last);
     let rise = vec3f(
         at(vec3i(high.x, p.yz)) - at(vec3i(low.x, p.yz)),
         at(vec3i(p.x, high.y, p.z)) - at(vec3i(p.x, low.y, p.z)),
@@ -34,8 +31,16 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     // gradient is shortened and keeps its direction.
     let levels = per_voxel * 510.0;
     let steepest = max(max(abs(levels.x), abs(levels.y)), max(abs(levels.z), 127.0));
-    textureStore(output, p, vec4f((levels * (127.0 / steepest) + 128.0) / 255.0, at(p)));
+    textureStore(output, texel, vec4f((levels * (127.0 / steepest) + 128.0) / 255.0, at(p)));
 #else
-    textureStore(output, p, vec4f(per_voxel * data * GRADIENT_GAIN, 0.0));
+    textureStore(output, texel, vec4f(per_voxel * data * GRADIENT_GAIN, 0.0));
 #endif
+}
+
+@compute @workgroup_size(4, 4, 4)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+    let texel = texel_of(invocation);
+    if is_filled(texel) {
+        store_gradient(texel, vec3i(0), vec3i(textureDimensions(voxels)) - 1);
+    }
 }

@@ -14,7 +14,7 @@ struct Sample {
     position: vec3f,
     // In steps from the ray's entry.
     place: f32,
-    // How much of a step it stands for.
+    // How many steps, or how much of one, it stands for.
     share: f32,
     // In physical units.
     value: f32,
@@ -43,6 +43,12 @@ virtual fn advance(pixel: Pixel, ray: Ray, index: f32) -> f32 {
 #else
     return index;
 #endif
+}
+
+// The ray with the `steps` and `span` that hold from `index` on, where `advance` has just stopped. At
+// that end `advance` is asked again, in matter too. Only a shader that defines IN_STRETCHES calls it.
+virtual fn stretch_from(ray: Ray, index: f32) -> Ray {
+    return ray;
 }
 
 // A sample's colour, and its opacity per unit length.
@@ -121,8 +127,13 @@ virtual fn trace(ray: Ray) -> Pixel {
     var index = 0.0;
     var last = Sample();
     var jumped = true;
+    var stretch = ray;
     while index < ray.steps && !pixel.done {
+#ifdef IN_STRETCHES
+        if !pixel.in_matter || index >= stretch.steps {
+#else
         if !pixel.in_matter {
+#endif
             let next = jump(pixel, ray, index);
             if next > index {
                 index = next;
@@ -131,6 +142,9 @@ virtual fn trace(ray: Ray) -> Pixel {
                 continue;
 #endif
             }
+#ifdef IN_STRETCHES
+            stretch = stretch_from(ray, index);
+#endif
         }
 #ifdef LOOKS_BACK
         if jumped {
@@ -139,15 +153,20 @@ virtual fn trace(ray: Ray) -> Pixel {
         }
 #endif
 #ifdef ONE_SAMPLE_PER_TURN
-        last = take(ray, index, last);
-        index += 1.0;
+        last = take(stretch, index, last);
+        let past = index + stretch.span;
 #else
-        let first = take(ray, index, last);
-        let second = take(ray, index + 1.0, first);
-        let third = take(ray, index + 2.0, second);
-        last = take(ray, index + 3.0, third);
+        let first = take(stretch, index, last);
+        let second = take(stretch, index + stretch.span, first);
+        let third = take(stretch, index + 2.0 * stretch.span, second);
+        last = take(stretch, index + 3.0 * stretch.span, third);
         pixel = offer(offer(offer(pixel, ray, first), ray, second), ray, third);
-        index += 4.0;
+        let past = index + 4.0 * stretch.span;
+#endif
+#ifdef IN_STRETCHES
+        index = max(min(past, ceil(stretch.steps)), index + 1.0);
+#else
+        index = past;
 #endif
         pixel = offer(pixel, ray, last);
     }

@@ -17,6 +17,8 @@ struct Ray {
     steps: f32,
     // Where in each step the sample lies, from 0 to 1.
     offset: f32,
+    // How many steps a sample stands for: 1, unless a stretch of the ray says otherwise.
+    span: f32,
 }
 
 // Keeps its sign, and has a reciprocal.
@@ -59,12 +61,12 @@ fn cast_ray(pixel: vec2u) -> Ray {
     offset = f32(scramble(pixel.x + scramble(pixel.y + scramble(u32(params.seed)))) >> 8u) / 16777216.0;
 #endif
     let start = unit_origin + near * unit_direction;
-    return Ray(origin, direction, near, far, start, unit_direction * frame.step, max(far - near, 0.0) / frame.step, offset);
+    return Ray(origin, direction, near, far, start, unit_direction * frame.step, max(far - near, 0.0) / frame.step, offset, 1.0);
 }
 
-// How much of step `index` lies on the ray.
+// How much of the span that starts at step `index` lies on the ray.
 fn step_share(ray: Ray, index: f32) -> f32 {
-    return saturate(ray.steps - index);
+    return clamp(ray.steps - index, 0.0, ray.span);
 }
 
 // Where sample `index` lies, in steps from the entry. Sample -1 is the entry itself.

@@ -8,6 +8,16 @@
 // Stored gradients of wide voxels are scaled by this, which keeps small ones clear of f16's floor.
 const GRADIENT_GAIN: f32 = 1024.0;
 
+// Where a position lies in `voxels` and `gradients`. Override it to keep the volume in parts.
+virtual fn located(position: vec3f) -> vec3f {
+    return position;
+}
+
+// How many voxels of the grid lie along the edge of one that is sampled here.
+virtual fn voxel_span() -> f32 {
+    return 1.0;
+}
+
 fn nearest_texel(position: vec3f) -> f32 {
     return textureLoad(voxels, vec3i(clamp(position * volume.dims, vec3f(0.0), volume.dims - 1.0)), 0).r;
 }
@@ -34,13 +44,13 @@ fn filtered(position: vec3f) -> f32 {
 
 // The interpolated texel. Override it to keep the voxels in another structure.
 virtual fn texel(position: vec3f) -> f32 {
-    return filtered(position);
+    return filtered(located(position));
 }
 
 // The texel in w. In xyz, whatever the same fetch says of the gradient.
 fn fetch(position: vec3f) -> vec4f {
 #ifdef PACKED_GRADIENTS
-    return textureSampleLevel(gradients, linear, position, 0.0);
+    return textureSampleLevel(gradients, linear, located(position), 0.0);
 #else
     return vec4f(0.0, 0.0, 0.0, texel(position));
 #endif
@@ -48,7 +58,7 @@ fn fetch(position: vec3f) -> vec4f {
 
 // Differences that turn one-sided at the faces of the volume.
 fn central_differences(p: vec3f) -> vec3f {
-    let voxel = 1.0 / volume.dims;
+    let voxel = voxel_span() / volume.dims;
     let low = max(p - voxel, 0.5 * voxel);
     let high = min(p + voxel, 1.0 - 0.5 * voxel);
     let rise = vec3f(
@@ -64,7 +74,7 @@ fn gradient(position: vec3f, fetched: vec3f) -> vec3f {
 #ifdef PACKED_GRADIENTS
     let per_voxel = (fetched - 128.0 / 255.0) * (0.5 * volume.contrast);
 #else ifdef STORED_GRADIENTS
-    let per_voxel = textureSampleLevel(gradients, linear, position, 0.0).xyz / GRADIENT_GAIN;
+    let per_voxel = textureSampleLevel(gradients, linear, located(position), 0.0).xyz / GRADIENT_GAIN;
 #else
     let per_voxel = central_differences(position) * volume.contrast;
 #endif
