@@ -59,6 +59,7 @@ impl Host {
     ) -> T {
         let point = |value, opacity| Point { value, color: [1.0; 3], opacity };
         then(View {
+            clip: &Default::default(),
             name,
             sources: &[source],
             params: &Params::resolve(&self.registry.get("dvr").unwrap().manifest.params, &Default::default())
