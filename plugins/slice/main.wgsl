@@ -1,4 +1,7 @@
 // One sample per ray, where it meets the plane. The transfer function gives the colour only.
+#ifdef SLAB
+#import slice::slab::from_slab
+#endif
 #import voxbench::frame::frame
 #import voxbench::ray::{Ray, cast_ray, nonzero}
 #import voxbench::sampling::{nearest_texel, texel}
@@ -17,6 +20,12 @@ fn plane_normal() -> vec3f {
 }
 
 fn value_at(position: vec3f) -> f32 {
+#ifdef SLAB
+    let refined = from_slab(position);
+    if refined.is_held {
+        return physical(refined.texel);
+    }
+#endif
 #ifdef INTERPOLATE
     return physical(texel(position));
 #else

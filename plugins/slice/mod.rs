@@ -1,16 +1,29 @@
 //! A plane through the volume.
 
-use voxbench::plugin::{Candidate, FrameRecord, Grids, RenderType, Request, Skipping, Strategy};
+mod host;
+mod plane;
+mod shear;
+mod slab;
+
+use std::sync::Arc;
+
+use voxbench::plugin::{Grids, RenderType, Request, SetSpec, Skipping, Strategy};
 
 /// The `slice` render type.
 pub struct Type;
 
 impl RenderType for Type {
+    /// Unasked, it draws with the first that fits of `full`, `slab`, `reduced` and `host`.
     fn provide(&self, request: &Request) -> Vec<Strategy> {
-        Grids { skipping: Skipping::None, gradients: false }.provide(request)
-    }
-
-    fn select(&self, ready: &[Candidate], _frame: &FrameRecord) -> Option<usize> {
-        (!ready.is_empty()).then_some(0)
+        let fits = |strategy: &Strategy| {
+            SetSpec::total_bytes(strategy.sets()) <= request.share
+                && strategy.sets().all(|set| set.dims.max_element() <= request.view.profile.max_edge)
+        };
+        let mut offers = Grids { skipping: Skipping::None, gradients: false }.provide(request);
+        let slab = Strategy { on_request: fits(&offers[0]), ..slab::strategy(request) };
+        offers[1..].iter_mut().for_each(|reduced| reduced.on_request |= fits(&slab));
+        let host = Strategy { driver: Some(Arc::new(|| Box::new(host::Painter))), ..Strategy::new("host") };
+        offers.extend([slab, host]);
+        offers
     }
 }
