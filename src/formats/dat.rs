@@ -12,17 +12,13 @@ use super::text::{Fields, Lines};
 use crate::volume::Scalar;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
-    let mut fields = Fields::default();
-    for line in Lines::open(path)?.rest()? {
-        if let Some((name, value)) = line.split('#').next().and_then(|line| line.split_once(':')) {
-            fields.insert(name, value);
-        }
-    }
-    let file = fields.get("RawFile").or(fields.get("ObjectFileName"));
+    let lines = Lines::open(path)?.rest()?;
+    let fields = Fields::from_lines(lines.iter().filter_map(|line| line.split('#').next()), ':');
+    let file = fields.get(fields.spelling(&["RawFile", "ObjectFileName"]));
     let file =
         file.context("it is not a Voreen or Inviwo header: it has no `RawFile` or `ObjectFileName`")?;
-    let sizes: Vec<u64> = (fields.counted("Resolution", 3)?.or(fields.counted("Dimensions", 3)?))
-        .context("its header has no `Resolution`")?;
+    let sizes = fields.counted(fields.spelling(&["Resolution", "Dimensions"]), 3)?;
+    let sizes: Vec<u64> = sizes.context("its header has no `Resolution`")?;
     let (sample, channels) = sample_and_channels(&fields)?;
     let frames = fields.number("Sequences")?.unwrap_or(1);
     let mut axes = in_usual_order(sizes.iter().copied().chain([frames]));

@@ -1,18 +1,16 @@
 //! NIfTI-1, NIfTI-2 and their ancestor Analyze 7.5.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::Options;
-use super::array::{Array, Axis, Encoding, Part, Sample, in_usual_order};
+use super::array::{Array, Axis, Part, Sample, in_usual_order};
 use super::binary::Record;
 use super::source::Opened;
 use super::space::{RAS_TO_LPS, from_rows};
-use super::text::lowercase_name;
+use super::text::{decode, has_ending};
 use crate::volume::{Rescale, Scalar};
 
 /// Where a version keeps its fields, and how wide it makes them.
@@ -75,16 +73,14 @@ const VERSIONS: [Version; 2] = [
 /// `NIFTI_INTENT_LABEL` and `NIFTI_INTENT_NEURONAME`.
 const LABEL_INTENTS: [f64; 2] = [1002.0, 1003.0];
 
+pub const ENDINGS: &[&str] = &["nii", "nii.gz", "hdr", "hdr.gz", "img", "img.gz"];
+
+/// The extension in which Caret, Connectome Workbench and TotalSegmentator name labels lies within this.
+const MAX_EXTENSIONS: u64 = 16 << 20;
+
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
-    let name = lowercase_name(path);
-    let is_image = name.trim_end_matches(".gz").ends_with(".img");
-    let header_path = if is_image { partner(path, "hdr")? } else { path.into() };
-    let mut bytes = Vec::new();
-    whole_file(&header_path)?
-        .stream()?
-        .take(540)
-        .read_to_end(&mut bytes)
-        .context("cannot read its header")?;
+    let header_path = header_path(path)?;
+    let bytes = Part::whole_file(&header_path)?.first_bytes(540)?;
     let (version, record) = identify(&bytes)?;
 
     let magic = &bytes[version.magic..][..2];
@@ -93,9 +89,9 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     ensure!(vox_offset >= 0.0, "its data offset {vox_offset} is not usable");
     let part = if magic == b"n+" {
         // The standard reads a smaller offset as the first byte after the header and its extension flag.
-        whole_file(&header_path)?.skipping((vox_offset as u64).max(version.length as u64 + 4))
+        Part::whole_file(&header_path)?.skipping((vox_offset as u64).max(version.length as u64 + 4))
     } else {
-        whole_file(&partner(path, "img")?)?.skipping(vox_offset as u64)
+        Part::whole_file(&partner(path, "img")?)?.skipping(vox_offset as u64)
     };
 
     let [rank, sizes @ ..] = record.numbers::<8>(version.dim);
@@ -119,8 +115,8 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         opened.header.rescale =
             Rescale { slope, intercept: if intercept.is_finite() { intercept } else { 0.0 } };
     }
-    opened.header.labels =
-        !is_analyze && LABEL_INTENTS.contains(&record.numbers::<1>(version.intent_code)[0]);
+    let [intent] = record.numbers(version.intent_code);
+    opened.header.labels = !is_analyze && (LABEL_INTENTS.contains(&intent) || label_table(path)?.is_some());
     Ok(opened)
 }
 
@@ -137,16 +133,27 @@ fn identify(bytes: &[u8]) -> Result<(&'static Version, Record<'_>)> {
     bail!("it is not a NIfTI file")
 }
 
-/// Goes by content, because browsers unpack downloads and keep the `.gz`.
-fn whole_file(path: &Path) -> Result<Part> {
-    let mut start = Vec::new();
-    File::open(path)?.take(3).read_to_end(&mut start)?;
-    Ok(Part::new(path, 0, if start == [0x1f, 0x8b, 8] { Encoding::Gzip } else { Encoding::Plain }))
+fn header_path(path: &Path) -> Result<PathBuf> {
+    if has_ending(path, &["img", "img.gz"]) { partner(path, "hdr") } else { Ok(path.into()) }
+}
+
+/// The XML of the header extension that names the labels, if there is one.
+pub fn label_table(path: &Path) -> Result<Option<String>> {
+    let file = Part::whole_file(&header_path(path)?)?;
+    let start = file.first_bytes(540)?;
+    let (version, record) = identify(&start)?;
+    let end = record.count(version.vox_offset.0, version.vox_offset.1).min(MAX_EXTENSIONS);
+    let bytes = file.first_bytes(end)?;
+    let extensions = decode(bytes.get(version.length..).unwrap_or_default());
+    let inside = extensions.split_once("<LabelTable>").and_then(|(_, rest)| rest.split_once("</LabelTable>"));
+    Ok(inside
+        .filter(|(table, _)| table.contains("<Label "))
+        .map(|(table, _)| format!("<table>{table}</table>")))
 }
 
 /// The other file of a pair.
 fn partner(path: &Path, extension: &str) -> Result<PathBuf> {
-    let unzipped = if lowercase_name(path).ends_with(".gz") { path.with_extension("") } else { path.into() };
+    let unzipped = if has_ending(path, &["gz"]) { path.with_extension("") } else { path.into() };
     let endings = [extension.to_owned(), format!("{extension}.gz")];
     let endings = endings.into_iter().flat_map(|ending| [ending.clone(), ending.to_uppercase()]);
     let found = endings.map(|ending| unzipped.with_extension(ending)).find(|partner| partner.is_file());

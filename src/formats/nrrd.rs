@@ -8,11 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{DAffine3, DVec3};
 
 use super::Options;
-use super::array::{Array, Axis, Encoding, Part, Sample, numbered_files, scalar_named};
+use super::array::{Array, Axis, Encoding, Part, Sample, data_files, is_list, scalar_named};
 use super::source::Opened;
-use super::space::{RAS_TO_LPS, padded};
-use super::text::{Fields, Lines, lowercase_name, number};
+use super::space::{RAS_TO_LPS, millimetres_in, padded};
+use super::text::{Fields, Lines, has_ending, number};
 use crate::volume::Scalar;
+
+pub const ENDINGS: &[&str] = &["nrrd", "nhdr"];
 
 const MAX_AXES: usize = 16;
 
@@ -43,8 +45,7 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         parts: nrrd.parts(path, encoding, bytes)?,
     };
     let mut opened = array.open("NRRD", options)?;
-    opened.header.labels =
-        lowercase_name(path).ends_with(".seg.nrrd") || nrrd.pairs.get("Segment0_ID").is_some();
+    opened.header.labels = has_ending(path, &["seg.nrrd"]) || nrrd.pairs.get("Segment0_ID").is_some();
     Ok(opened)
 }
 
@@ -148,13 +149,7 @@ impl Nrrd {
             _ => return DVec3::ONE,
         };
         let units = self.fields.get("space units").unwrap_or_default().split_whitespace();
-        let millimetres = units.map(|unit| match unit.trim_matches('"') {
-            "m" => 1e3,
-            "cm" => 10.0,
-            "um" | "µm" | "micron" | "microns" => 1e-3,
-            "nm" => 1e-6,
-            _ => 1.0,
-        });
+        let millimetres = units.map(|unit| millimetres_in(unit.trim_matches('"')).unwrap_or(1.0));
         signs * DVec3::from(padded(&millimetres.collect::<Vec<_>>(), 1.0))
     }
 
@@ -162,7 +157,7 @@ impl Nrrd {
         let files: Vec<(PathBuf, u64)> = match self.fields.get("data file") {
             None => vec![(path.into(), self.length)],
             Some(value) => {
-                self.file_names(value)?.iter().map(|name| (path.with_file_name(name), 0)).collect()
+                data_files(path, value, &self.listed_files)?.into_iter().map(|file| (file, 0)).collect()
             }
         };
         let line_skip = self.fields.number("line skip")?.unwrap_or(0);
@@ -181,20 +176,6 @@ impl Nrrd {
         };
         files.iter().map(part).collect()
     }
-
-    fn file_names(&self, value: &str) -> Result<Vec<String>> {
-        match value.split_whitespace().collect::<Vec<_>>()[..] {
-            _ if is_list(value) => Ok(self.listed_files.clone()),
-            [pattern, first, last, step] | [pattern, first, last, step, _] if pattern.contains('%') => {
-                numbered_files(pattern, number(first)?, number(last)?, number(step)?)
-            }
-            _ => Ok(vec![value.into()]),
-        }
-    }
-}
-
-fn is_list(data_file: &str) -> bool {
-    data_file.split_whitespace().next() == Some("LIST")
 }
 
 fn after_lines(path: &Path, start: u64, lines: u64) -> Result<u64> {

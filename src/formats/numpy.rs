@@ -1,11 +1,15 @@
-//! NumPy's `.npy` files.
+//! NumPy's `.npy` files and `.npz` archives.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use flate2::CrcReader;
+use flate2::bufread::DeflateDecoder;
 use glam::DAffine3;
 use npyz::{DType, NpyHeader, Order};
+use zip::{CompressionMethod, ZipArchive};
 
 use super::Options;
 use super::array::{Array, Encoding, Part, Sample, in_usual_order};
@@ -18,9 +22,52 @@ pub fn open_npy(path: &Path, options: &Options) -> Result<Opened> {
     array(Part::new(path, 0, Encoding::Plain))?.open("NumPy", options)
 }
 
+pub fn open_npz(path: &Path, options: &Options) -> Result<Opened> {
+    let mut archive =
+        ZipArchive::new(BufReader::new(File::open(path)?)).context("it is not a whole ZIP archive")?;
+    let (mut names, mut arrays) = (Vec::new(), Vec::new());
+    for index in 0..archive.len() {
+        let member = archive.by_index_raw(index)?;
+        let Some(name) = member.name()?.strip_suffix(".npy").map(str::to_owned) else { continue };
+        let (start, checksum) = (member.data_start().context("its directory is damaged")?, member.crc32());
+        let part = match member.compression() {
+            CompressionMethod::STORE => Part::new(path, start, Encoding::Plain),
+            CompressionMethod::DEFLATE => {
+                Part::decoded_by(path, start, Encoding::Zlib.greatest_expansion(), move |file| {
+                    Ok(Box::new(Verified { stream: CrcReader::new(DeflateDecoder::new(file)), checksum }))
+                })
+            }
+            other => bail!("the compression method {other} is not supported"),
+        };
+        // Archives often hold a spacing or a name beside the volume, and those are no choices.
+        let array = array(part).with_context(|| format!("array `{name}`"));
+        if array.is_ok() || options.variable.as_ref() == Some(&name) {
+            names.push(name);
+            arrays.push(array);
+        }
+    }
+    arrays.swap_remove(options.variable_of(&names)?)?.open("NumPy", options)
+}
+
+/// Fails at the end of a stream whose checksum is wrong.
+struct Verified<R> {
+    stream: CrcReader<R>,
+    checksum: u32,
+}
+
+impl<R: Read> Read for Verified<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.stream.read(buffer)? {
+            0 if !buffer.is_empty() && self.stream.crc().sum() != self.checksum => {
+                Err(io::Error::other("the checksum is wrong"))
+            }
+            length => Ok(length),
+        }
+    }
+}
+
 fn array(part: Part) -> Result<Array> {
-    let mut start = Vec::new();
-    part.stream()?.take(MAX_HEADER).read_to_end(&mut start)?;
+    let start = part.first_bytes(MAX_HEADER)?;
     // From version 2 on the header's length has four bytes, and the parser would allocate it unseen.
     ensure!(
         !matches!(start.get(6..12), Some([2 | 3, _, _, _, high @ ..]) if high != [0, 0]),

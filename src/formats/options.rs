@@ -17,6 +17,9 @@ pub struct Options {
     pub variable: Option<String>,
     /// Which channel, from 0; the first if not given.
     pub channel: Option<u32>,
+    /// Interpolates DICOM slices that lie at uneven distances, so that each appears at its true place.
+    /// Without it they are kept as they are, at their mean distance.
+    pub resample: bool,
 }
 
 /// How bare voxels lie in a file.

@@ -5,24 +5,58 @@ use std::sync::Arc;
 
 use anyhow::bail;
 
+use super::binary::first_bytes;
 use super::source::{Opened, blame};
-use super::text::lowercase_name;
-use super::{Options, dat, nifti, nrrd, numpy, raw};
+use super::text::has_ending;
+use super::{Options, dat, metaimage, mrc, nifti, nrrd, numpy, raw, vrdf, vti};
 use crate::Result;
 use crate::volume::Reader;
 
 type Open = fn(&Path, &Options) -> anyhow::Result<Opened>;
 
+/// Names the reader of a module that a cargo feature of the same name can leave out.
+macro_rules! optional {
+    ($name:ident, $module:ident, $feature:literal) => {
+        #[cfg(feature = $feature)]
+        const $name: Open = super::$module::open;
+        #[cfg(not(feature = $feature))]
+        const $name: Open = |_, _| bail!("this program was built without the `{}` feature", $feature);
+    };
+}
+
+optional!(DICOM, dicom, "dicom");
+optional!(GRIB, grib, "grib");
+optional!(NETCDF, netcdf, "netcdf");
+optional!(TIFF, tiff, "tiff");
+optional!(ZARR, zarr, "zarr");
+
+pub(super) const TIFF_ENDINGS: &[&str] = &["tif", "tiff", "btf", "tf8"];
+const ZARR_METADATA: [&str; 4] = ["zarr.json", ".zattrs", ".zarray", ".zgroup"];
+
 /// The endings of each format's file names.
 const FORMATS: &[(&[&str], Open)] = &[
-    (&["nii", "nii.gz", "hdr", "hdr.gz", "img", "img.gz"], nifti::open),
-    (&["nrrd", "nhdr"], nrrd::open),
+    (nifti::ENDINGS, nifti::open),
+    (nrrd::ENDINGS, nrrd::open),
+    (&["mha", "mhd"], metaimage::open),
     (&["raw"], raw::open),
     (&["dat"], dat::open),
     (&["npy"], numpy::open_npy),
+    (&["npz"], numpy::open_npz),
+    (&["dcm", "dicom", "ima"], DICOM),
+    (TIFF_ENDINGS, TIFF),
+    (&["mrc", "mrcs", "map", "ccp4", "rec", "mrc.gz", "map.gz"], mrc::open),
+    (&["vti"], vti::open),
+    (&["zarr"], ZARR),
+    (&["nc", "nc4", "cdf"], NETCDF),
+    (&["grib", "grib1", "grib2", "grb", "grb2"], GRIB),
+    (&["vrdf"], vrdf::open),
 ];
 
-/// Opens a volume file and reads its header.
+/// Bytes at an offset that mark the formats whose files often have no ending.
+const SIGNATURES: &[(usize, &[u8], Open)] =
+    &[(128, b"DICM", DICOM), (0, b"GRIB", GRIB), (0, b"CDF", NETCDF), (0, b"\x89HDF", NETCDF)];
+
+/// Opens a volume file, or a folder of DICOM, TIFF or Zarr files, and reads its header.
 pub fn open(path: &Path, options: &Options) -> Result<Arc<dyn Reader>> {
     blame(path, || reader_for(path, options)?(path, options))?.into_reader(path, options.spacing)
 }
@@ -40,14 +74,23 @@ fn endings() -> impl Iterator<Item = &'static str> {
 }
 
 fn reader_for(path: &Path, options: &Options) -> anyhow::Result<Open> {
-    path.metadata()?;
+    let is_folder = path.metadata()?.is_dir();
     if options.raw.is_some() {
         return Ok(raw::open);
     }
-    let name = lowercase_name(path);
-    let matches = |ending: &&str| name.ends_with(&format!(".{ending}"));
-    match FORMATS.iter().find(|(endings, _)| endings.iter().any(matches)) {
-        Some(&(_, open)) => Ok(open),
-        None => bail!("unknown format; the known endings are .{}", endings().collect::<Vec<_>>().join(", .")),
+    if ZARR_METADATA.iter().any(|name| path.ends_with(name) || path.join(name).is_file()) {
+        return Ok(ZARR);
+    }
+    if is_folder {
+        let has_tiffs = path.read_dir()?.flatten().any(|entry| has_ending(&entry.path(), TIFF_ENDINGS));
+        return Ok(if has_tiffs { TIFF } else { DICOM });
+    }
+    // Signatures come first, because scanners also name DICOM files `.img` and `.dat`.
+    let start = first_bytes(path, 132)?;
+    let signed = SIGNATURES.iter().find(|(at, mark, _)| start.get(*at..at + mark.len()) == Some(mark));
+    let named = FORMATS.iter().find(|(endings, _)| has_ending(path, endings));
+    match (signed, named) {
+        (Some(&(.., open)), _) | (_, Some(&(_, open))) => Ok(open),
+        _ => bail!("unknown format; the known endings are .{}", endings().collect::<Vec<_>>().join(", .")),
     }
 }

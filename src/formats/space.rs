@@ -8,6 +8,26 @@ use crate::volume::Grid;
 /// Takes right-anterior-superior coordinates to left-posterior-superior ones.
 pub const RAS_TO_LPS: DVec3 = DVec3::new(-1.0, -1.0, 1.0);
 
+/// The length of a unit, by its symbol or name.
+pub fn millimetres_in(unit: &str) -> Option<f64> {
+    Some(match unit {
+        "m" | "meter" => 1e3,
+        "cm" | "centimeter" => 10.0,
+        "mm" | "millimeter" => 1.0,
+        "um" | "µm" | "μm" | "\\u00B5m" | "micron" | "microns" | "micrometer" => 1e-3,
+        "nm" | "nanometer" => 1e-6,
+        "Å" | "angstrom" => 1e-7,
+        _ => return None,
+    })
+}
+
+/// Three lengths in the unit of the first. A length whose unit is unknown stays as it is.
+#[cfg(any(feature = "tiff", feature = "zarr"))]
+pub fn in_first_unit(lengths: DVec3, units: [Option<&str>; 3]) -> DVec3 {
+    let sizes = units.map(|unit| unit.and_then(millimetres_in));
+    lengths * DVec3::from(sizes.map(|size| size.zip(sizes[0]).map_or(1.0, |(size, first)| size / first)))
+}
+
 /// The transform whose matrix has these first three rows.
 pub fn from_rows(rows: [[f64; 4]; 3]) -> DAffine3 {
     DAffine3::from_cols_array_2d(&std::array::from_fn(|column| rows.map(|row| row[column])))

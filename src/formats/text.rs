@@ -15,6 +15,23 @@ pub fn lowercase_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Whether a file's name ends in a dot and one of `endings`, in any case.
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    let name = lowercase_name(path);
+    endings.iter().any(|ending| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.')))
+}
+
+/// A whole text file.
+pub fn read_text(path: &Path) -> Result<String> {
+    ensure!(path.metadata()?.len() < MAX_HEADER, "it is too large for this kind of file");
+    Ok(decode(&std::fs::read(path)?))
+}
+
+/// UTF-8, without its byte-order mark.
+pub fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
+}
+
 /// The lines at the start of a file, which may go on in binary.
 pub struct Lines(Take<BufReader<File>>);
 
@@ -28,8 +45,7 @@ impl Lines {
         let mut line = Vec::new();
         let length = self.0.read_until(b'\n', &mut line)?;
         ensure!(self.0.limit() > 0, "its header does not end");
-        Ok((length > 0)
-            .then(|| String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned()))
+        Ok((length > 0).then(|| decode(&line).trim().to_owned()))
     }
 
     /// The lines that remain and are not empty.
@@ -68,6 +84,20 @@ impl Fields {
         self.0.push((Self::key(name.trim()), value.trim().to_owned()));
     }
 
+    /// Takes lines such as `name = value`, and passes over others.
+    pub fn from_lines<'a>(lines: impl Iterator<Item = &'a str>, separator: char) -> Self {
+        let mut fields = Self::default();
+        lines
+            .filter_map(|line| line.split_once(separator))
+            .for_each(|(name, value)| fields.insert(name, value));
+        fields
+    }
+
+    /// The first of several spellings that the header uses, or else the first.
+    pub fn spelling<'a>(&self, names: &[&'a str]) -> &'a str {
+        names.iter().find(|name| self.get(name).is_some()).unwrap_or(&names[0])
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         let key = Self::key(name);
         self.0.iter().rfind(|(name, _)| *name == key).map(|(_, value)| value.as_str())
@@ -92,4 +122,16 @@ impl Fields {
     pub fn number<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
         Ok(self.counted(name, 1)?.and_then(|mut list| list.pop()))
     }
+}
+
+/// Sorts paths as people count: `slice2` before `slice10`.
+#[cfg(any(feature = "dicom", feature = "tiff"))]
+pub fn in_natural_order(paths: &mut [std::path::PathBuf]) {
+    paths.sort_by_cached_key(|path| {
+        let name = path.to_string_lossy().to_lowercase();
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        let widened =
+            |run: &[u8]| format!("{:0>1$}", decode(run), if run[0].is_ascii_digit() { 20 } else { 0 });
+        runs.map(widened).collect::<String>()
+    });
 }

@@ -11,8 +11,8 @@ use std::sync::Mutex;
 use anyhow::Result;
 use glam::{DAffine3, U64Vec3};
 
-pub use encoding::Encoding;
-pub use file_list::numbered_files;
+pub use encoding::{Encoding, Stream, from_blocks};
+pub use file_list::{data_files, is_list};
 use layout::Layout;
 pub use layout::{Axis, in_usual_order};
 pub use sample::{Sample, scalar_named};
@@ -20,9 +20,9 @@ pub use storage::Part;
 use storage::{Cursor, Storage};
 
 use super::Options;
+use super::binary::copy_every;
 use super::source::{Opened, Planes, Source, whole_slice};
-use crate::volume::{Deliver, Grid, Header, Lattice, Voxel, Voxels};
-use crate::with_voxels;
+use crate::volume::{Deliver, Grid, Header, Lattice, Voxels};
 
 /// Reading over a gap of this many bytes costs less than another system call.
 const CHEAP_GAP: u64 = 4096;
@@ -76,23 +76,17 @@ impl Stored {
             return read_rows(0);
         }
         let mut voxels = Voxels::zeroed(self.sample.scalar, (width * height) as usize);
-        let blocks =
-            voxels.bytes_mut().chunks_mut((width * rows_at_once) as usize * self.sample.scalar.size());
-        for (first_row, block) in (0..).zip(blocks) {
-            with_voxels!(read_rows(first_row)?, values => gather(&values, steps, width as usize, block));
+        let size = self.sample.scalar.size();
+        let row_bytes = width as usize * size;
+        for (first_row, block) in (0..).zip(voxels.bytes_mut().chunks_mut(row_bytes * rows_at_once as usize))
+        {
+            let stored = read_rows(first_row)?;
+            for (to, from) in block.chunks_mut(row_bytes).zip(stored.bytes().chunks(steps.y as usize * size))
+            {
+                copy_every(steps.x as usize, size, from, to);
+            }
         }
         Ok(voxels)
-    }
-}
-
-fn gather<T: Voxel>(values: &[T], steps: U64Vec3, width: usize, block: &mut [u8]) {
-    let rows = bytemuck::cast_slice_mut::<_, T>(block).chunks_mut(width);
-    for (row, values) in rows.zip(values.chunks(steps.y as usize)) {
-        if steps.x == 1 {
-            row.copy_from_slice(&values[..width]);
-        } else {
-            row.iter_mut().zip(values.iter().step_by(steps.x as usize)).for_each(|(to, from)| *to = *from);
-        }
     }
 }
 

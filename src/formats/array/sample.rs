@@ -28,7 +28,28 @@ impl Sample {
 
     /// In this machine's byte order.
     pub fn native(scalar: Scalar) -> Self {
-        Self::new(scalar, cfg!(target_endian = "big"))
+        Self::new(scalar, false).in_native_order()
+    }
+
+    /// The same type in this machine's byte order.
+    pub fn in_native_order(self) -> Self {
+        self.in_order(cfg!(target_endian = "big"))
+    }
+
+    /// The same type in a given byte order.
+    pub fn in_order(self, big_endian: bool) -> Self {
+        Self { big_endian, ..self }
+    }
+
+    /// Puts stored values, aligned for their type, into this machine's byte order.
+    pub fn to_native_order(self, bytes: &mut [u8]) {
+        match self.size() {
+            _ if self == self.in_native_order() => {}
+            2 => swap_each(bytes, u16::swap_bytes),
+            4 => swap_each(bytes, u32::swap_bytes),
+            8 => swap_each(bytes, u64::swap_bytes),
+            _ => {}
+        }
     }
 
     /// A 16-bit float, which is delivered as a 32-bit one.
@@ -71,14 +92,7 @@ impl Sample {
         let mut voxels = Voxels::zeroed(if self.half_float { Scalar::U16 } else { self.scalar }, count);
         let bytes = voxels.bytes_mut();
         fill(bytes)?;
-        if self.big_endian != cfg!(target_endian = "big") {
-            match self.size() {
-                2 => swap_each(bytes, u16::swap_bytes),
-                4 => swap_each(bytes, u32::swap_bytes),
-                8 => swap_each(bytes, u64::swap_bytes),
-                _ => {}
-            }
-        }
+        self.to_native_order(bytes);
         Ok(match voxels {
             Voxels::U16(bits) if self.half_float => {
                 Voxels::F32(bits.into_iter().map(|bits| f16::from_bits(bits).to_f32()).collect())

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::encoding::{Encoding, Stream};
+use crate::formats::binary::first_bytes;
 
 /// Padding after an array is harmless, but much more means a wrong header or a decompression bomb.
 const MAX_SURPLUS: u64 = 1 << 20;
@@ -44,6 +45,12 @@ impl Part {
         Self { path: path.into(), offset, skip: 0, decode, greatest_expansion, detached: false }
     }
 
+    /// A whole file, plain or gzipped. Content decides, because browsers unpack downloads and keep the `.gz`.
+    pub fn whole_file(path: &Path) -> Result<Self> {
+        let is_gzip = first_bytes(path, 3)? == [0x1f, 0x8b, 8];
+        Ok(Self::new(path, 0, if is_gzip { Encoding::Gzip } else { Encoding::Plain }))
+    }
+
     /// The last `bytes` bytes of a file.
     pub fn at_end(path: &Path, bytes: u64) -> Self {
         // A missing or short file is reported when the part is checked.
@@ -61,8 +68,15 @@ impl Part {
         Self { detached: self.path != header, ..self }
     }
 
+    /// Up to `count` decoded bytes from the start.
+    pub fn first_bytes(&self, count: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.stream()?.take(count).read_to_end(&mut bytes).map_err(|cause| self.explain(cause.into()))?;
+        Ok(bytes)
+    }
+
     /// The decoded bytes, from the first of the array's.
-    pub fn stream(&self) -> Result<Stream> {
+    fn stream(&self) -> Result<Stream> {
         let mut file = BufReader::with_capacity(1 << 16, File::open(&self.path)?);
         file.seek(SeekFrom::Start(self.offset))?;
         let mut stream = match &self.decode {
