@@ -39,7 +39,7 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let bytes = axes.iter().map(|&(_, size)| size).fold(sample.size(), u64::saturating_mul);
     let header_size: i64 = fields.number("HeaderSize")?.unwrap_or(0);
     let part = |file: &Path| match header_size {
-        -1 if encoding == Encoding::Plain => Part::at_end(file, bytes / files.len() as u64),
+        -1 if encoding == Encoding::Plain => Part::at_end(file, start, bytes / files.len() as u64),
         1.. => Part::new(file, header_size as u64, encoding),
         _ => Part::new(file, start, encoding),
     };

@@ -169,7 +169,9 @@ impl Nrrd {
                     Part::new(file, start, encoding).skipping(skip)
                 }
                 (Ok(skip), _) => Part::new(file, start + skip, encoding),
-                (_, Encoding::Plain) if byte_skip == -1 => Part::at_end(file, bytes / files.len() as u64),
+                (_, Encoding::Plain) if byte_skip == -1 => {
+                    Part::at_end(file, start, bytes / files.len() as u64)
+                }
                 _ => bail!("`byte skip: {byte_skip}` is not possible with this encoding"),
             };
             Ok(part.described_in(path))

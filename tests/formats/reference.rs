@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::{DMat4, UVec3};
 use serde::Deserialize;
-use voxbench::formats::Options;
+use voxbench::formats::{self, Options};
 
-use crate::support::{test_data, try_load};
+use crate::support::{assert_pieces_match_whole, refusal, test_data, try_load};
 
 /// From Python's zlib and NumPy. The frog's header understates `CompressedDataSize`, so SimpleITK, which
 /// wrote its entry, leaves the last slices as uninitialised memory and finds another mean on each run.
@@ -87,4 +87,38 @@ fn every_reference_file_reads_as_independent_readers_find_it() {
         failures.extend(found.iter().map(|difference| format!("{}: {difference}", entry.path)));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn pieces_of_real_files_match_the_whole() {
+    let Some(folder) = test_data("pieces of real files") else { return };
+    for (path, variable, levels) in [
+        ("zarr/chromosomes_crop_v04.ome.zarr", None, vec![UVec3::new(80, 96, 20), UVec3::new(40, 48, 20)]),
+        ("zarr/xyzt_v04.ome.zarr", None, vec![UVec3::new(64, 64, 16), UVec3::new(32, 32, 8)]),
+        ("netcdf/cam_hybrid_levels.nc", Some("T"), vec![UVec3::new(128, 64, 18)]),
+        ("netcdf/wrf_d01_allvars_cropped_compressed.nc", Some("T"), vec![UVec3::new(10, 8, 27)]),
+        ("tiff/xyzc_16bit__spots.tif", None, vec![UVec3::new(89, 88, 17)]),
+    ] {
+        let options = Options { variable: variable.map(String::from), ..Options::default() };
+        let reader = formats::open(&folder.join("formats").join(path), &options).unwrap();
+        assert_eq!(reader.pieces().unwrap().levels(), levels, "{path}");
+        assert_pieces_match_whole(&*reader);
+    }
+}
+
+#[test]
+fn weather_files_list_their_variables_and_have_north_and_the_sky_at_the_high_end() {
+    let Some(folder) = test_data("weather files") else { return };
+    for (path, name) in [
+        ("volumes/gfs.t12z.pgrbf120.2p5deg.grib2", "clwmr"),
+        ("formats/netcdf/era5_clwc_ciwc_37_levels.nc", "clwc"),
+    ] {
+        let path = folder.join(path);
+        assert!(refusal(&path, &Options::default()).contains(&format!("`{name}`")));
+        let reader =
+            formats::open(&path, &Options { variable: Some(name.into()), ..Options::default() }).unwrap();
+        // Both files run from north to south and from the sky to the ground.
+        let steps = reader.header().grid.index_to_world.matrix3;
+        assert!(steps.x_axis.x > 0.0 && steps.y_axis.y < 0.0 && steps.z_axis.z < 0.0);
+    }
 }

@@ -51,11 +51,11 @@ impl Part {
         Ok(Self::new(path, 0, if is_gzip { Encoding::Gzip } else { Encoding::Plain }))
     }
 
-    /// The last `bytes` bytes of a file.
-    pub fn at_end(path: &Path, bytes: u64) -> Self {
+    /// The last `bytes` bytes of a file, which must not begin before `earliest`.
+    pub fn at_end(path: &Path, earliest: u64, bytes: u64) -> Self {
         // A missing or short file is reported when the part is checked.
         let length = path.metadata().map_or(0, |file| file.len());
-        Self::new(path, length.saturating_sub(bytes), Encoding::Plain)
+        Self::new(path, length.saturating_sub(bytes).max(earliest), Encoding::Plain)
     }
 
     /// Leaves out the first decoded bytes.

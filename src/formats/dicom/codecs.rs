@@ -18,6 +18,10 @@ pub enum Codec {
 }
 
 impl Codec {
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::LittleEndian | Self::BigEndian)
+    }
+
     pub fn of(transfer_syntax: &str) -> Result<Self> {
         Ok(match transfer_syntax.strip_prefix("1.2.840.10008.1.2") {
             Some("" | ".1") => Self::LittleEndian,
@@ -26,7 +30,7 @@ impl Codec {
             Some(".4.50" | ".4.51" | ".4.57" | ".4.70") => Self::Jpeg,
             Some(".4.80" | ".4.81") => Self::JpegLs,
             Some(".4.90" | ".4.91" | ".4.201" | ".4.202" | ".4.203") => Self::Jpeg2000,
-            _ => bail!("the transfer syntax {transfer_syntax} is not supported"),
+            _ => bail!("the transfer syntax {transfer_syntax:.64} is not supported"),
         })
     }
 }
@@ -49,7 +53,7 @@ impl PixelFormat {
 
     pub fn decode(&self, stored: &[u8], first_bit: usize) -> Result<Voxels> {
         let mut pixels = match self.codec {
-            Codec::LittleEndian | Codec::BigEndian if self.bits_allocated == 1 => self.narrow(
+            plain if plain.is_plain() && self.bits_allocated == 1 => self.narrow(
                 (first_bit..first_bit + self.area()).map(|bit| (stored[bit / 8] >> (bit % 8) & 1).into()),
             ),
             Codec::LittleEndian => Sample::new(self.scalar, false).values(stored),

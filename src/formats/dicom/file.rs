@@ -1,21 +1,21 @@
 //! One file's attributes, and where each of its frames lies.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, Cursor, Seek};
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use dicom_dictionary_std::tags;
-use dicom_object::file::ReadPreamble;
-use dicom_object::{DefaultDicomObject, OpenFileOptions};
 
-use super::codecs::{Codec, PixelFormat};
+use super::attributes::Attributes;
+use super::codecs::PixelFormat;
+use super::data_set::{DataSet, PixelElement, Syntax};
 use crate::formats::binary::{Record, bytes_at, check_inside, first_bytes};
 use crate::volume::Scalar;
 
 const PREAMBLE: u64 = 128;
-const UNDEFINED_LENGTH: u64 = u32::MAX as u64;
+const DAMAGED: &str = "its attributes are damaged or cut short";
 const ITEM_TAG: [u8; 4] = [0xfe, 0xff, 0x00, 0xe0];
 
 pub fn is_dicom(path: &Path) -> bool {
@@ -24,7 +24,9 @@ pub fn is_dicom(path: &Path) -> bool {
 
 /// A file whose attributes have been read and whose pixels have not.
 pub struct DicomFile {
-    pub object: DefaultDicomObject,
+    pub object: DataSet,
+    pub transfer_syntax: String,
+    pixels: Option<PixelElement>,
     file: File,
     /// Where the value of the pixel data starts.
     pixels_start: u64,
@@ -38,54 +40,49 @@ pub struct Location {
     pub first_bit: usize,
 }
 
-/// The parser buffers what it reads and does not say where it stopped. Fed a byte at a time, it cannot read ahead.
-struct Trickle<R>(R);
-
-impl<R: Read> Read for Trickle<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = buffer.len().min(1);
-        self.0.read(&mut buffer[..length])
-    }
-}
-
 impl DicomFile {
     pub fn read(path: &Path) -> Result<Self> {
         ensure!(is_dicom(path), "it is not a DICOM file: `DICM` is missing from its start");
-        let mut file = BufReader::new(File::open(path)?);
-        file.seek(SeekFrom::Start(PREAMBLE))?;
-        let options =
-            OpenFileOptions::new().read_preamble(ReadPreamble::Never).read_until(tags::FLOAT_PIXEL_DATA);
-        // Only the outermost cause is kept, because inner ones may quote an attribute's value.
-        let object = options.from_reader(Trickle(&mut file));
-        let object =
-            object.map_err(|cause| anyhow::anyhow!("its attributes are damaged or cut short: {cause}"))?;
-        Ok(Self { object, pixels_start: file.stream_position()?, file: file.into_inner() })
+        let file = File::open(path)?;
+        // The meta information opens with an element of 12 bytes that gives the length of the rest.
+        let first = bytes_at(&file, PREAMBLE + 4, 12)?;
+        ensure!(first.starts_with(b"\x02\0\0\0UL"), "its meta information does not state its length");
+        let meta = bytes_at(
+            &file,
+            PREAMBLE + 16,
+            Record { bytes: &first, big_endian: false }.count(8, Scalar::U32),
+        )?;
+        let file_length = file.metadata()?.len();
+        let (meta, _) = DataSet::read(Cursor::new(meta), Syntax::Explicit, file_length).context(DAMAGED)?;
+        let transfer_syntax = Attributes::of(&meta).text(tags::TRANSFER_SYNTAX_UID);
+        let syntax = match transfer_syntax.as_str() {
+            "1.2.840.10008.1.2" => Syntax::Implicit,
+            "1.2.840.10008.1.2.2" => Syntax::ExplicitBigEndian,
+            "1.2.840.10008.1.2.1.99" => bail!("the deflated transfer syntax is not supported"),
+            _ => Syntax::Explicit,
+        };
+        let mut file = BufReader::new(file);
+        let (object, pixels) = DataSet::read(&mut file, syntax, file_length).context(DAMAGED)?;
+        Ok(Self {
+            object,
+            transfer_syntax,
+            pixels,
+            pixels_start: file.stream_position()?,
+            file: file.into_inner(),
+        })
     }
 
-    pub fn codec(&self) -> Result<Codec> {
-        Codec::of(self.object.meta().transfer_syntax())
-    }
-
-    /// The element that ended the attributes, as its number within the pixel group and its length.
-    pub fn pixel_element(&self, codec: Codec) -> Result<(u64, u64)> {
-        let bytes = bytes_at(&self.file, self.pixels_start - 12, 12)?;
-        let record = Record { bytes: &bytes, big_endian: codec == Codec::BigEndian };
-        // The tag lies further back where the type is spelled out.
-        let tag = [0, 4].into_iter().find(|&at| record.count(at, Scalar::U16) == 0x7fe0);
-        let tag = tag.context("truncated: it has no pixel data")?;
-        Ok((record.count(tag + 2, Scalar::U16), record.count(8, Scalar::U32)))
+    pub fn pixels(&self) -> Result<PixelElement> {
+        self.pixels.context("truncated: it has no pixel data")
     }
 
     pub fn locate_frames(&self, format: &PixelFormat, frames: u64) -> Result<Vec<Location>> {
-        let (_, length) = self.pixel_element(format.codec)?;
-        let is_plain = matches!(format.codec, Codec::LittleEndian | Codec::BigEndian);
+        let length = self.pixels()?.length;
         ensure!(
-            is_plain == (length != UNDEFINED_LENGTH),
+            format.codec.is_plain() == length.is_some(),
             "its pixel data does not match its transfer syntax"
         );
-        if !is_plain {
-            return self.locate_fragments(frames);
-        }
+        let Some(length) = length else { return self.locate_fragments(frames) };
         let bits = format.area() as u64 * format.bits_allocated;
         let needed = bits.saturating_mul(frames).div_ceil(8);
         ensure!(

@@ -15,8 +15,6 @@ use crate::formats::binary::bytes_at;
 use crate::formats::source::buffer_size;
 use crate::volume::{Rescale, Scalar, Voxels};
 
-const FLOAT_PIXELS: u64 = 0x08;
-const DOUBLE_PIXELS: u64 = 0x09;
 const MAX_FRAMES: f64 = 1e6;
 
 pub struct Image {
@@ -51,7 +49,7 @@ impl Image {
         let frames = whole.number(tags::NUMBER_OF_FRAMES).unwrap_or(1.0);
         ensure!((1.0..=MAX_FRAMES).contains(&frames), "it claims {frames} frames");
         let (path, dose_offsets) = (Arc::<Path>::from(path), whole.list(tags::GRID_FRAME_OFFSET_VECTOR));
-        let has_groups = file.object.get(tags::PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE).is_some();
+        let has_groups = !file.object.items(tags::PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE).is_empty();
         let image = |(frame, location): (usize, Location)| {
             let own = Attributes::of_frame(&file.object, frame);
             let mut image = Self::new(path.clone(), location, format, &own);
@@ -124,26 +122,24 @@ impl Image {
 
 fn pixel_format(file: &DicomFile, whole: &Attributes) -> Result<PixelFormat> {
     let number = |tag| whole.number(tag).map(|number| number as u32);
-    let codec = file.codec()?;
+    let codec = Codec::of(&file.transfer_syntax)?;
     ensure!(number(tags::SAMPLES_PER_PIXEL).unwrap_or(1) == 1, "colour images are not supported");
     let (Some(columns @ 1..), Some(rows @ 1..), Some(bits_allocated)) =
         (number(tags::COLUMNS), number(tags::ROWS), number(tags::BITS_ALLOCATED))
     else {
         bail!("it holds no image");
     };
-    let is_plain = matches!(codec, Codec::LittleEndian | Codec::BigEndian);
-    let scalar =
-        match (file.pixel_element(codec)?.0, bits_allocated, number(tags::PIXEL_REPRESENTATION) == Some(1)) {
-            (FLOAT_PIXELS, 32, _) if is_plain => Scalar::F32,
-            (DOUBLE_PIXELS, 64, _) if is_plain => Scalar::F64,
-            (_, 1 | 8, false) => Scalar::U8,
-            (_, 8, true) => Scalar::I8,
-            (_, 16, false) => Scalar::U16,
-            (_, 16, true) => Scalar::I16,
-            (_, 32, false) => Scalar::U32,
-            (_, 32, true) => Scalar::I32,
-            _ => bail!("pixels of {bits_allocated} bits are not supported"),
-        };
+    let scalar = match (file.pixels()?.tag, bits_allocated, number(tags::PIXEL_REPRESENTATION) == Some(1)) {
+        (tags::FLOAT_PIXEL_DATA, 32, _) => Scalar::F32,
+        (tags::DOUBLE_FLOAT_PIXEL_DATA, 64, _) => Scalar::F64,
+        (_, 1 | 8, false) => Scalar::U8,
+        (_, 8, true) => Scalar::I8,
+        (_, 16, false) => Scalar::U16,
+        (_, 16, true) => Scalar::I16,
+        (_, 32, false) => Scalar::U32,
+        (_, 32, true) => Scalar::I32,
+        _ => bail!("pixels of {bits_allocated} bits are not supported"),
+    };
     buffer_size("one frame", &[columns.into(), rows.into(), scalar.size() as u64])?;
     let bits_stored = number(tags::BITS_STORED).unwrap_or(bits_allocated);
     ensure!((1..=bits_allocated).contains(&bits_stored), "it stores {bits_stored} bits in {bits_allocated}");

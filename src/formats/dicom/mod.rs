@@ -1,9 +1,8 @@
 //! DICOM images: a file, or the files of a folder, assembled by their positions.
-//!
-//! No attribute that describes the patient is ever read, so none can reach a message.
 
 mod attributes;
 mod codecs;
+mod data_set;
 mod file;
 mod image;
 mod segmentation;
@@ -21,7 +20,7 @@ pub use segmentation::segments;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let images = series::choose(path, options)?;
-    if images[0].segment.is_some() {
+    if images[0].segment.is_some() || images[0].is_label_map {
         segmentation::open(images, options)
     } else {
         stack::open(images, options)

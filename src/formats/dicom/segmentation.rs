@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use dicom_dictionary_std::tags;
 use glam::DVec3;
 
-use super::attributes::{Attributes, items};
+use super::attributes::Attributes;
 use super::file::DicomFile;
 use super::image::Image;
 use super::stack::Positions;
@@ -15,12 +15,12 @@ use crate::formats::Options;
 use crate::formats::color::from_lab;
 use crate::formats::labels::Label;
 use crate::formats::source::{Opened, Source, deliver_in_parallel};
-use crate::volume::{Deliver, Header, Rescale, Scalar, Voxels};
+use crate::volume::{Deliver, Header, Rescale, Scalar, Voxel, Voxels};
+use crate::with_voxels;
 
 /// Binary masks become one label map, in which the highest number wins. A channel is one segment
-/// alone, and fractional masks can only be had that way.
+/// alone, and fractional masks can only be had that way. A label map is one mask with the number 0.
 pub fn open(images: Vec<Image>, options: &Options) -> Result<Opened> {
-    ensure!(images.iter().all(|image| image.format.scalar == Scalar::U8), "its masks have more than 8 bits");
     let number = |image: &Image| image.segment.map_or(0, |segment| segment.number);
     let numbers: BTreeSet<u16> = images.iter().map(number).collect();
     let full = images[0].segment.and_then(|segment| segment.full);
@@ -53,9 +53,11 @@ impl Source for Masks {
         deliver_in_parallel(dims.z, deliver, |z| {
             let mut values = vec![0_u16; dims.x as usize * dims.y as usize];
             for (number, mask) in self.0.get(&z).into_iter().flatten() {
-                for (value, &inside) in values.iter_mut().zip(mask.pixels()?.bytes()) {
-                    *value = (*value).max(if header.labels && inside > 0 { *number } else { inside.into() });
-                }
+                let number = Some(*number).filter(|&number| header.labels && number > 0);
+                with_voxels!(mask.pixels()?, pixels => for (value, pixel) in values.iter_mut().zip(pixels) {
+                    let pixel = pixel.to_f64() as u16;
+                    *value = (*value).max(number.filter(|_| pixel > 0).unwrap_or(pixel));
+                });
             }
             Ok(Voxels::U16(values))
         })
@@ -75,5 +77,5 @@ pub fn segments(path: &Path) -> Result<Vec<Label>> {
         let value = segment.number(tags::SEGMENT_NUMBER)? as i64;
         Some(Label::new(value, &segment.text(tags::SEGMENT_LABEL), color.map(|color| color.as_vec3().into())))
     };
-    Ok(items(&file.object, tags::SEGMENT_SEQUENCE).iter().filter_map(label).collect())
+    Ok(file.object.items(tags::SEGMENT_SEQUENCE).iter().filter_map(label).collect())
 }

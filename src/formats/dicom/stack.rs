@@ -111,7 +111,7 @@ pub fn open(images: Vec<Image>, options: &Options) -> Result<Opened> {
     let as_stored = !resample && positions.images.iter().flatten().all(is_like_first);
     let (scalar, rescale) =
         if as_stored { (first.format.scalar, first.rescale) } else { (Scalar::F32, Rescale::NONE) };
-    let header = Header { format, grid, scalar, rescale, frames: frames as u32, labels: first.is_label_map };
+    let header = Header { rescale, frames: frames as u32, ..Header::new(format, grid, scalar) };
     Ok(Opened::new(header, Stack { positions, as_stored, resampled_step: resample.then_some(step) }))
 }
 

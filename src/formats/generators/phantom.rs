@@ -30,7 +30,8 @@ const EYE: [f32; 3] = [0.215, -0.52, 0.03];
 type Distances = [f32; 8];
 
 pub fn fill(row: &Row, values: &mut [f32]) {
-    let edge_width = 3.0 / row.dims.min_element().max(8) as f32;
+    // Edges span two and a half voxels; narrower ones show as rings under lighting.
+    let edge_width = 5.0 / row.dims.min_element().max(40) as f32;
     let knot_step = (row.dims.x / KNOTS_PER_ROW).max(1);
     let margin = edge_width + 4.0 * knot_step as f32 / row.dims.x as f32;
     let knot = |index: u32| (index, distances(row.position(index * knot_step), row.phase, margin));
