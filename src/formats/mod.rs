@@ -2,6 +2,8 @@
 
 mod array;
 mod binary;
+#[cfg(any(feature = "netcdf", feature = "zarr"))]
+mod chunked;
 mod color;
 #[cfg(any(feature = "grib", feature = "netcdf"))]
 mod coordinates;

@@ -1,19 +1,22 @@
 //! NetCDF, classic and 4, with the CF conventions for packing, missing values and coordinates.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
+use netcdf_reader::masked::MaskParams;
 use netcdf_reader::{
     FileStorage, NcAttrValue, NcFile, NcGroup, NcSliceInfo, NcSliceInfoElem, NcType, NcVariable,
 };
 
 use super::Options;
 use super::array::Axis;
+use super::chunked::{self, Level};
 use super::coordinates::{Coordinates, index_to_world};
-use super::source::{Opened, Planes, dims};
-use super::space::padded;
-use crate::volume::{Grid, Header, Lattice, Rescale, Scalar, Voxels};
+use super::source::Opened;
+use crate::volume::{Rescale, Scalar, Voxel, Voxels};
+use crate::with_voxels;
 
 /// What the library writes where a float was never set and no fill value is named.
 const DEFAULT_FILL: f64 = 9.969_209_968_386_869e36;
@@ -32,22 +35,51 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let names: Vec<&String> = candidates.iter().map(|(name, _)| name).collect();
     let (name, variable) = &candidates[options.variable_of(&names)?];
 
-    let axes: Vec<_> = axes(&file, variable).into_iter().zip(variable.dimensions().iter().rev()).collect();
-    let of_kind = |kind| axes.iter().filter(move |(axis, _)| *axis == kind).map(|(_, dimension)| *dimension);
-    let count = |kind| of_kind(kind).map(|dimension| dimension.size).fold(1, u64::saturating_mul);
-    let dims = dims(padded(&of_kind(Axis::Space).map(|dimension| dimension.size).collect::<Vec<_>>(), 1))?;
-    let mut in_space = of_kind(Axis::Space);
+    let dimensions: Vec<_> =
+        axes(&file, variable).into_iter().zip(variable.dimensions().iter().rev()).collect();
+    let mut in_space = dimensions.iter().filter(|(axis, _)| *axis == Axis::Space);
     let coordinates =
-        [(); 3].map(|()| in_space.next().and_then(|dimension| coordinates(&file, &dimension.name)));
-    let grid = Grid { dims, index_to_world: index_to_world(coordinates.map(Option::unwrap_or_default)) };
-    let fits_f32 = variable.dtype().size()? <= 2 || *variable.dtype() == NcType::Float;
-    let scalar = if fits_f32 { Scalar::F32 } else { Scalar::F64 };
-    let header = Header { frames: count(Axis::Time).try_into()?, ..Header::new("NetCDF", grid, scalar) };
+        [(); 3].map(|()| in_space.next().and_then(|(_, dimension)| coordinates(&file, &dimension.name)));
+    let axes: Vec<_> = dimensions.iter().map(|(axis, dimension)| (*axis, dimension.size)).collect();
+    let chunk = chunk(&file, name, &axes);
+    let (name, packing, scalar) = (name.clone(), Packing::of(variable), scalar(variable));
+    let level = Level::new(axes, &chunk, scalar, options, move |ranges| {
+        let slice =
+            |range: &Range<u64>| NcSliceInfoElem::Slice { start: range.start, end: range.end, step: 1 };
+        let stored = file.read_variable_slice_masked(
+            &name,
+            &NcSliceInfo { selections: ranges.iter().map(slice).collect() },
+        )?;
+        let stored = stored.as_slice().context("a chunk is not in row-major order")?;
+        let mut voxels = Voxels::zeroed(scalar, 0);
+        with_voxels!(&mut voxels, values => packing.unpack_all(stored, values));
+        Ok(voxels)
+    })?;
+    chunked::open("NetCDF", vec![level], index_to_world(coordinates.map(Option::unwrap_or_default)))
+}
 
-    let channel = options.channel_of(count(Axis::Channel))?;
-    let axes = axes.iter().map(|(axis, dimension)| (*axis, dimension.size)).collect();
-    let (name, packing) = (name.clone(), Packing::of(variable));
-    Ok(Opened::new(header, Variable { file, name, axes, channel, scalar, packing }))
+/// The sizes of a chunk, fastest first. A variable without chunks is read slice by slice.
+fn chunk(file: &NcFile, name: &str, axes: &[(Axis, u64)]) -> Vec<u64> {
+    if let Some(Ok(first)) = file.iter_variable_chunks(name).ok().and_then(|mut chunks| chunks.next()) {
+        return first.shape().iter().rev().copied().collect();
+    }
+    let across: Vec<usize> = (0..axes.len()).filter(|&place| axes[place].0 == Axis::Space).take(2).collect();
+    (0..axes.len()).map(|place| if across.contains(&place) { axes[place].1 } else { 1 }).collect()
+}
+
+/// Small integers stay as they are, unless they are packed or may be missing.
+fn scalar(variable: &NcVariable) -> Scalar {
+    let is_converted = MaskParams::from_variable(variable).is_some()
+        || ["scale_factor", "add_offset", "_Unsigned"].iter().any(|name| variable.attribute(name).is_some());
+    match variable.dtype() {
+        NcType::Byte | NcType::UByte | NcType::Short | NcType::UShort if is_converted => Scalar::F32,
+        NcType::Byte => Scalar::I8,
+        NcType::UByte => Scalar::U8,
+        NcType::Short => Scalar::I16,
+        NcType::UShort => Scalar::U16,
+        NcType::Float => Scalar::F32,
+        _ => Scalar::F64,
+    }
 }
 
 fn collect<'a>(group: &'a NcGroup, prefix: &str, found: &mut Vec<(String, &'a NcVariable)>) {
@@ -88,15 +120,6 @@ fn coordinates(file: &NcFile, dimension: &str) -> Option<Coordinates> {
     Some(Coordinates { values, downward: is_pressure || text(variable, "positive") == "down" })
 }
 
-struct Variable {
-    file: NcFile,
-    name: String,
-    axes: Vec<(Axis, u64)>,
-    channel: u64,
-    scalar: Scalar,
-    packing: Packing,
-}
-
 #[derive(Clone, Copy)]
 struct Packing {
     rescale: Rescale,
@@ -114,6 +137,10 @@ impl Packing {
         Self { rescale, in_f32: matches!(slope, Some(NcAttrValue::Floats(_))) }
     }
 
+    fn unpack_all<T: Voxel>(self, stored: &[f64], values: &mut Vec<T>) {
+        values.extend(stored.iter().map(|&stored| T::from_f64(self.unpack(stored))));
+    }
+
     fn unpack(self, stored: f64) -> f64 {
         match self {
             _ if stored == DEFAULT_FILL => f64::NAN,
@@ -122,34 +149,5 @@ impl Packing {
             }
             Self { rescale, .. } => rescale.apply(stored),
         }
-    }
-}
-
-impl Planes for Variable {
-    fn plane(&self, frame: u32, plane: Lattice) -> Result<Voxels> {
-        let (mut in_space, mut channel) = (0, self.channel);
-        let mut select = |&(axis, size): &(Axis, u64)| match axis {
-            Axis::Time => NcSliceInfoElem::Index(frame.into()),
-            Axis::Channel => {
-                let index = channel % size;
-                channel /= size;
-                NcSliceInfoElem::Index(index)
-            }
-            Axis::Space => {
-                let [start, count, step] =
-                    [plane.origin, plane.size, plane.stride].map(|all| u64::from(all[in_space]));
-                in_space += 1;
-                NcSliceInfoElem::Slice { start, end: start + (count - 1) * step + 1, step }
-            }
-        };
-        let mut selections: Vec<_> = self.axes.iter().map(&mut select).collect();
-        selections.reverse();
-        let values = self.file.read_variable_slice_masked(&self.name, &NcSliceInfo { selections })?;
-        ensure!(values.len() == plane.size.x as usize * plane.size.y as usize, "a slice has the wrong size");
-        let values = values.iter().map(|&stored| self.packing.unpack(stored));
-        Ok(match self.scalar {
-            Scalar::F32 => Voxels::F32(values.map(|value| value as f32).collect()),
-            _ => Voxels::F64(values.collect()),
-        })
     }
 }

@@ -1,21 +1,19 @@
 //! OME-Zarr up to 0.5, and plain Zarr arrays, in a local folder.
 
-mod level;
 mod multiscale;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use glam::UVec3;
-use rayon::prelude::*;
+use anyhow::{Context, Result, ensure};
+use zarrs::array::{Array, ArrayBytes, ArrayShardedExt, ArraySubset};
 use zarrs::filesystem::FilesystemStore;
 
 use super::Options;
-use super::array::Axis;
-use super::source::{Opened, Source};
-use crate::volume::{Deliver, Grid, Header, Lattice, Voxels};
-use level::Level;
+use super::array::{Axis, Sample, in_usual_order, scalar_named};
+use super::chunked::{self, Level};
+use super::source::Opened;
+use crate::volume::Scalar;
 use multiscale::Multiscale;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
@@ -23,45 +21,45 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
     let image = Multiscale::find(folder, options)?;
     let store = Arc::new(FilesystemStore::new(&image.folder)?);
-    let open_level = |name: &String| Level::open(store.clone(), name, image.axes.as_deref(), options);
-    let levels: Vec<Level> = image.levels.iter().map(open_level).collect::<Result<_>>()?;
-    ensure!(!levels.is_empty(), "its `multiscales` names no arrays");
-    let finest = &levels[0];
-    let (scalar, frames) = (finest.sample.scalar, finest.count(Axis::Time));
-    let agrees = |level: &Level| level.sample == finest.sample && level.count(Axis::Time) == frames;
-    ensure!(levels.iter().all(agrees), "its resolution levels differ in type or in time steps");
-    let grid = Grid { dims: finest.dims, index_to_world: image.index_to_world };
-    let header = Header {
-        frames: frames.try_into()?,
-        labels: image.labels,
-        ..Header::new(image.format, grid, scalar)
+    let open_level = |name: &String| {
+        let name = format!("/{name}");
+        let array = Array::open(store.clone(), &name).map_err(Into::into);
+        array
+            .and_then(|array| level(array, image.axes.as_deref(), options))
+            .with_context(|| format!("array `{name}`"))
     };
-    Ok(Opened::new(header, Pyramid(levels)))
+    let levels = image.levels.iter().map(open_level).collect::<Result<_>>()?;
+    let mut opened = chunked::open(image.format, levels, image.index_to_world)?;
+    opened.header.labels = image.labels;
+    Ok(opened)
 }
 
-struct Pyramid(Vec<Level>);
+/// `kinds` says what each dimension counts, slowest first.
+fn level(array: Array<FilesystemStore>, kinds: Option<&[Axis]>, options: &Options) -> Result<Level> {
+    let (rank, sizes) = (array.shape().len(), array.shape().iter().rev().copied());
+    let axes = match kinds {
+        Some(kinds) => {
+            ensure!(kinds.len() == rank, "it has {rank} dimensions for {} axes", kinds.len());
+            kinds.iter().rev().copied().zip(sizes).collect()
+        }
+        None => in_usual_order(sizes),
+    };
+    let chunk = array.effective_subchunk_shape().map_or_else(|| array.chunk_shape(&vec![0; rank]), Ok)?;
+    let chunk: Vec<u64> = chunk.iter().rev().map(|size| size.get()).collect();
+    let sample = sample(&serde_json::to_value(array.metadata())?)?;
+    Level::new(axes, &chunk, sample.scalar, options, move |ranges| {
+        let stored: ArrayBytes = array.retrieve_array_subset(&ArraySubset::new_with_ranges(ranges))?;
+        Ok(sample.values(&stored.into_fixed()?))
+    })
+}
 
-impl Source for Pyramid {
-    /// Goes by layers of chunks, so that each chunk is decoded once and straight into its slices.
-    fn read(&self, header: &Header, frame: u32, deliver: &Deliver) -> Result<()> {
-        let Level { dims, chunk, .. } = self.0[0];
-        (0..dims.z).into_par_iter().step_by(chunk.z as usize).try_for_each(|first| {
-            let layer = Lattice::solid(UVec3::Z * first, dims.with_z(chunk.z.min(dims.z - first)));
-            let blank = |_| Voxels::zeroed(header.scalar, dims.x as usize * dims.y as usize);
-            let mut slices: Vec<Voxels> = (0..layer.size.z).map(blank).collect();
-            self.0[0].fill(frame, layer, slices.iter_mut().map(Voxels::bytes_mut))?;
-            (first..).zip(slices).try_for_each(|(z, slice)| Ok(deliver(z, slice)?))
-        })
-    }
-
-    fn levels(&self, _header: &Header) -> Vec<UVec3> {
-        self.0.iter().map(|level| level.dims).collect()
-    }
-
-    fn read_lattice(&self, header: &Header, frame: u32, level: usize, lattice: Lattice) -> Result<Voxels> {
-        let area = lattice.size.x as usize * lattice.size.y as usize;
-        let mut voxels = Voxels::zeroed(header.scalar, area * lattice.size.z as usize);
-        self.0[level].fill(frame, lattice, voxels.bytes_mut().chunks_mut(area * header.scalar.size()))?;
-        Ok(voxels)
-    }
+/// Decoded chunks are in this machine's byte order, whatever the metadata says.
+fn sample(metadata: &serde_json::Value) -> Result<Sample> {
+    let name = metadata["data_type"].as_str().or(metadata["dtype"].as_str()).unwrap_or("structured");
+    let stored = match name {
+        "bool" => Sample::native(Scalar::U8),
+        "float16" => Sample::half_float(false),
+        _ => scalar_named(name).map(Sample::native).map_or_else(|| Sample::from_type_code(name), Ok)?,
+    };
+    Ok(stored.in_native_order())
 }
