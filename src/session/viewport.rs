@@ -188,6 +188,7 @@ impl ViewportState {
             params: &self.params,
             transfer: &self.transfer,
             camera: &job.resolved.camera,
+            clip: &job.viewport.clip,
             size,
             profile: job.profile,
         };
@@ -249,8 +250,7 @@ impl Turn<'_> {
     }
 
     fn target_ms(&self) -> f64 {
-        let default = if self.device.gpu.report().is_software() { 100.0 } else { 16.0 };
-        self.job.viewport.pacing.target.map_or(default, |target| target.0)
+        self.job.viewport.pacing.target_ms(self.device.gpu.report().is_software())
     }
 
     fn select(&mut self, plan: &Plan, previous: Option<&str>) -> Result<Option<usize>> {
@@ -313,15 +313,8 @@ impl Turn<'_> {
         let ShaderParams { module, bytes, defines } =
             ShaderParams::new(&plugin.manifest.params, self.view.params);
         let variant = Variant { pass: Pass { shader: plugin.shader(), defines }, params_module: module };
-        let inputs = MarchInputs {
-            view: &self.view,
-            clip: &job.viewport.clip,
-            strategy,
-            variant,
-            params: &bytes,
-            state,
-            cancel: job.cancel,
-        };
+        let inputs =
+            MarchInputs { view: &self.view, strategy, variant, params: &bytes, state, cancel: job.cancel };
         let Device { gpu, shaders, store } = self.device;
         let mut march = March::new(gpu, shaders, store, self.canvas, inputs)?;
         self.filled.stale = march.stale().or(self.filled.stale.take());

@@ -1,0 +1,28 @@
+//! DICOM images: a file, or the files of a folder, assembled by their positions.
+
+mod attributes;
+mod codecs;
+mod data_set;
+mod file;
+mod image;
+mod segmentation;
+mod series;
+mod stack;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Options;
+use super::source::Opened;
+pub use file::is_dicom;
+pub use segmentation::segments;
+
+pub fn open(path: &Path, options: &Options) -> Result<Opened> {
+    let images = series::choose(path, options)?;
+    if images[0].segment.is_some() || images[0].is_label_map {
+        segmentation::open(images, options)
+    } else {
+        stack::open(images, options)
+    }
+}
