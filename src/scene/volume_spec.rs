@@ -24,6 +24,8 @@ pub struct VolumeSpec {
     pub variable: Option<String>,
     /// Which channel of the file, from 0.
     pub channel: Option<u32>,
+    /// Interpolates DICOM slices that lie at uneven distances to their true places.
+    pub resample: bool,
     /// A generator, in place of a file.
     pub generate: Option<Generator>,
     /// The generator's voxels per axis.
@@ -95,6 +97,7 @@ impl VolumeSpec {
             ("raw", self.raw.is_some()),
             ("variable", self.variable.is_some()),
             ("channel", self.channel.is_some()),
+            ("resample", self.resample),
         ] {
             require(from_file || !stated, key, "it belongs with `path`, not with `generate`")?;
         }
@@ -140,7 +143,13 @@ impl VolumeSpec {
             })?,
             None => {
                 let (raw, variable) = (self.raw.clone(), self.variable.clone());
-                let options = formats::Options { spacing, raw, variable, channel: self.channel };
+                let options = formats::Options {
+                    spacing,
+                    raw,
+                    variable,
+                    channel: self.channel,
+                    resample: self.resample,
+                };
                 formats::open(&folder.join(self.path.as_deref().unwrap_or(Path::new(""))), &options)?
             }
         };
