@@ -1,5 +1,6 @@
 //! What all plots share, so that their frame axes line up: margins, fonts, colours and the legend.
 
+use indexmap::IndexMap;
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -47,8 +48,10 @@ pub fn svg(height: u32, draw: impl FnOnce(&Area) -> Drawn<Vec<Tooltip>>) -> Stri
             .expect("a string takes any drawing")
     };
     // Plotters has no tooltips, so unseen discs carry them.
-    let discs = tooltips.iter().map(|((x, y), text)| {
-        let text = html_escape::encode_text(text);
+    let mut by_place = IndexMap::<_, Vec<String>>::new();
+    tooltips.into_iter().for_each(|(place, text)| by_place.entry(place).or_default().push(text));
+    let discs = by_place.iter().map(|((x, y), texts)| {
+        let text = html_escape::encode_text(&texts.join("\n")).into_owned();
         format!(r#"<circle cx="{x}" cy="{y}" r="8" fill-opacity="0"><title>{text}</title></circle>"#)
     });
     svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &discs.collect::<String>());
