@@ -32,7 +32,7 @@ viewports:
 timeline:
   frames: 6
   events:
-    - {at: 0, until: 6, orbit: 360}
+    - {at: 0, until: 6, orbit: 90}
     - {at: 2, set: {viewports.main.params.lighting: false}}
     - {at: 4, set: {device.budget: 24 KiB}}
 ";
@@ -60,7 +60,7 @@ fn the_tables_have_a_row_per_frame_and_viewport_and_the_reasons_for_evictions() 
         assert_eq!(row["viewport"], if is_main { "main" } else { "side" });
         assert!(!row["strategy"].is_empty());
         assert!(["gpu_ms", "wall_ms", "scale"].iter().all(|column| number(row, column) > 0.0));
-        // These pictures are too small to probe, so forecasts need earlier frames.
+        // These pictures are too small to probe, so a forecast needs a similar frame before it.
         assert!(frame != 3 || number(row, "predicted_ms") > 0.0);
         assert_eq!(row["target_ms"].parse().ok(), is_main.then_some(16.0));
         assert_eq!(row["step"].is_empty(), !is_main);
