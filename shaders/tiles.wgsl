@@ -4,11 +4,14 @@
 #import voxbench::work::work
 
 struct Batch {
+    // The pixels that this device draws. None at all makes a driver finish compiling outside the timing.
+    start: vec2u,
+    end: vec2u,
     first_group: u32,
     // 0 starts with each group's probe, 1 leaves it out.
     first_tile: u32,
-    // 0 draws nothing, which makes a driver finish compiling outside the timing.
-    live: u32,
+    // Packed RGBA; alpha is its strength.
+    tint: u32,
 }
 
 struct Counts {
@@ -52,12 +55,13 @@ fn pixel_of(at: Invocation) -> vec2u {
 }
 
 fn is_drawn(pixel: vec2u) -> bool {
-    return all(pixel < frame.size) && batch.live != 0u;
+    return all(pixel >= batch.start) && all(pixel < batch.end);
 }
 
 // `color` is premultiplied, and `distance` is in scene units along the ray.
 fn store(pixel: vec2u, color: vec4f, distance: f32) {
-    textureStore(color_out, pixel, color);
+    let tint = unpack4x8unorm(batch.tint);
+    textureStore(color_out, pixel, color + tint.a * (vec4f(tint.rgb, 1.0) - color));
     textureStore(depth_out, pixel, vec4f(distance / frame.scene_per_world));
 }
 

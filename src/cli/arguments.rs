@@ -80,6 +80,9 @@ pub struct Shared {
     /// Use the GPU whose name or backend contains this
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
+    /// Share each frame among this many devices; with fewer GPUs, they are opened again
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16))]
+    pub gpus: Option<u8>,
     /// Read shaders/ and plugins/ from this source tree in place of the embedded ones
     #[arg(long, value_name = "DIR")]
     pub source: Option<PathBuf>,
@@ -91,6 +94,7 @@ impl Shared {
             set: [self.set, later.set].concat(),
             plugins: [self.plugins, later.plugins].concat(),
             adapter: later.adapter.or(self.adapter),
+            gpus: later.gpus.or(self.gpus),
             source: later.source.or(self.source),
         }
     }

@@ -20,7 +20,11 @@ impl Context {
     pub fn new(shared: Shared, mut locations: Locations) -> Self {
         locations.source = shared.source.or(locations.source).or_else(Locations::checkout);
         locations.plugin_folders.extend(shared.plugins);
-        let gpu = GpuOptions { adapter: shared.adapter, ..GpuOptions::default() };
+        let gpu = GpuOptions {
+            adapter: shared.adapter,
+            count: shared.gpus.unwrap_or(1).into(),
+            ..GpuOptions::default()
+        };
         Self { assignments: shared.set, options: Options { gpu, locations, ..Options::default() } }
     }
 

@@ -9,8 +9,8 @@ use super::readback::read_texture;
 use super::shaders::Resources;
 use super::tiles::Groups;
 use super::upload::extent;
-use super::{Gpu, Piece, Shaders, Store, Variant};
-use crate::pacing::Timing;
+use super::{Gpu, Piece, Shaders, Variant};
+use crate::pacing::{PixelBox, Timing};
 use crate::strategy::Pass;
 use crate::{Error, Result};
 
@@ -111,7 +111,7 @@ impl Canvas {
     }
 
     /// Shows a picture that was made on the host.
-    pub fn show(&mut self, gpu: &mut Gpu, store: &mut Store, pixels: &[[f32; 4]]) -> Result<Timing> {
+    pub fn show(&mut self, gpu: &mut Gpu, pixels: &[[f32; 4]]) -> Result<Timing> {
         self.drawn = self.size();
         if pixels.len() != self.drawn.element_product() as usize {
             return Err(Error::input("a driver's picture does not have the viewport's size"));
@@ -122,17 +122,41 @@ impl Canvas {
             size: self.drawn.extend(1),
             bytes: bytemuck::cast_slice(pixels),
         };
-        store.staging.upload(gpu, &[piece])
+        gpu.upload(&[piece])
+    }
+
+    /// Copies a box of another device's canvas into this one, through the host.
+    pub(super) fn take_from(
+        &self,
+        gpu: &mut Gpu,
+        (other, other_gpu): (&Self, &mut Gpu),
+        area: PixelBox,
+    ) -> Result<Timing> {
+        if area.size().min_element() == 0 {
+            return Ok(Timing::ZERO);
+        }
+        let colors = read_texture::<[f32; 4]>(other_gpu, &other.color.0, area)?;
+        let depths = read_texture::<f32>(other_gpu, &other.depth.0, area)?;
+        let piece = |texture, bytes| Piece {
+            texture,
+            origin: area.start.extend(0),
+            size: area.size().extend(1),
+            bytes,
+        };
+        gpu.upload(&[
+            piece(&self.color.0, bytemuck::cast_slice(&colors)),
+            piece(&self.depth.0, bytemuck::cast_slice(&depths)),
+        ])
     }
 
     /// The last picture: premultiplied RGBA, top row first.
     pub fn read_color(&self, gpu: &mut Gpu) -> Result<Vec<[f32; 4]>> {
-        read_texture(gpu, &self.color.0, self.drawn)
+        read_texture(gpu, &self.color.0, PixelBox::whole(self.drawn))
     }
 
     /// Per pixel, the distance along its ray to the last sample that counted, in world units; 0 if none did.
     pub fn read_depth(&self, gpu: &mut Gpu) -> Result<Vec<f32>> {
-        read_texture(gpu, &self.depth.0, self.drawn)
+        read_texture(gpu, &self.depth.0, PixelBox::whole(self.drawn))
     }
 
     /// The last picture in 8 bits, premultiplied.
@@ -147,6 +171,6 @@ impl Canvas {
         let variant = Variant { pass: Pass::new("voxbench::present", []), params_module: String::new() };
         let shader = shaders.bind(gpu, &variant, [8, 8, 1], &resources)?;
         gpu.dispatch(&shader, self.drawn.map(|edge| edge.div_ceil(8)).extend(1).into(), &[])?;
-        read_texture(gpu, texture, self.drawn)
+        read_texture(gpu, texture, PixelBox::whole(self.drawn))
     }
 }

@@ -18,6 +18,8 @@ const OPTIONAL_FEATURES: Features =
 pub struct GpuOptions {
     /// Part of an adapter's name or backend. The fastest class of adapter is taken otherwise.
     pub adapter: Option<String>,
+    /// How many devices share each frame; 0 counts as 1. Where there are fewer adapters, they are opened again.
+    pub count: usize,
     /// Opens the device as if it had no optional features.
     pub no_optional_features: bool,
     /// The time that one submission should stay under, in place of the default for the adapter.
@@ -73,6 +75,10 @@ impl AdapterReport {
     }
 }
 
+fn label(adapter: &wgpu::Adapter) -> String {
+    format!("{} {}", adapter.get_info().name, adapter.get_info().backend)
+}
+
 /// Fastest class first.
 fn usable_adapters() -> Result<Vec<wgpu::Adapter>> {
     // Validation layers would change the timings, so only the environment turns them on.
@@ -106,33 +112,49 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) stopwatch: Stopwatch,
     pub(super) sampler: wgpu::Sampler,
+    pub(super) staging: Option<wgpu::Buffer>,
     pub(super) submission_ms: f64,
+    /// Devices with the same number share one adapter.
+    pub adapter_number: usize,
     report: AdapterReport,
     fault: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    /// Opens a device with the adapter's own limits.
-    pub fn open(options: &GpuOptions) -> Result<Self> {
+    /// Opens the devices that the options ask for, each with its adapter's own limits and the
+    /// features that all have.
+    pub fn open(options: &GpuOptions) -> Result<Vec<Self>> {
         let adapters = usable_adapters()?;
-        let label =
-            |adapter: &wgpu::Adapter| format!("{} {}", adapter.get_info().name, adapter.get_info().backend);
         let wanted = options.adapter.as_deref().unwrap_or_default();
-        let adapter =
-            adapters.iter().find(|adapter| label(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+        let mut named =
+            adapters.iter().filter(|adapter| label(adapter).to_lowercase().contains(&wanted.to_lowercase()));
         let unknown = || {
             Error::Gpu(format!(
                 "no adapter is named `{wanted}`; {}",
                 suggest(wanted, adapters.iter().map(label))
             ))
         };
-        let adapter = adapter.ok_or_else(unknown)?;
-
-        let features = if options.no_optional_features {
-            Features::empty()
-        } else {
-            adapter.features() & OPTIONAL_FEATURES
+        let first = named.next().ok_or_else(unknown)?;
+        // One card may appear under several backends, and a software driver would only hold a GPU back.
+        let kind = |adapter: &wgpu::Adapter| {
+            (adapter.get_info().backend, adapter.get_info().device_type == DeviceType::Cpu)
         };
+        let peers = std::iter::once(first).chain(named.filter(|adapter| kind(adapter) == kind(first)));
+        let chosen: Vec<_> = peers.enumerate().cycle().take(options.count.max(1)).collect();
+        let optional = if options.no_optional_features { Features::empty() } else { OPTIONAL_FEATURES };
+        let features = chosen.iter().fold(optional, |common, (_, adapter)| common & adapter.features());
+        chosen
+            .into_iter()
+            .map(|(number, adapter)| Self::on_adapter(adapter, number, features, options))
+            .collect()
+    }
+
+    fn on_adapter(
+        adapter: &wgpu::Adapter,
+        number: usize,
+        features: Features,
+        options: &GpuOptions,
+    ) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: features,
             required_limits: adapter.limits(),
@@ -164,6 +186,8 @@ impl Gpu {
             device,
             queue,
             sampler,
+            staging: None,
+            adapter_number: number,
             submission_ms,
             report,
             fault,

@@ -109,7 +109,7 @@ impl Store {
                 bytes: texels.bytes(),
             });
             let pieces: Vec<_> = pieces.collect();
-            filled.timing += self.staging.upload(gpu, &pieces)?;
+            filled.timing += gpu.upload(&pieces)?;
             filled.uploaded_bytes += pieces.iter().map(|piece| piece.bytes.len() as u64).sum::<u64>();
             self.clock += 1;
             layers.iter().for_each(|(z, _)| stored.written[*z as usize] = self.clock);

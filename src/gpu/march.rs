@@ -6,9 +6,9 @@ use glam::UVec2;
 use wgpu::BindingResource;
 
 use super::shaders::Bound;
-use super::tiles::{Groups, TILES_PER_GROUP};
+use super::tiles::{self, Groups, TILES_PER_GROUP};
 use super::{Canvas, Gpu, Shaders, Store, Variant, uniforms};
-use crate::pacing::{Drawn, Part, Rig, Setting, Timing};
+use crate::pacing::{CostMap, Drawn, Part, PixelBox, Setting, Timing, Work};
 use crate::strategy::{Encoding, Ramps, Strategy, View};
 use crate::{Error, Result};
 
@@ -39,7 +39,9 @@ pub struct March<'a> {
     shader: Bound,
     ramps: Ramps,
     /// What the shader wrote to `feedback`.
-    pub feedback: Vec<u32>,
+    pub(super) feedback: Vec<u32>,
+    /// The place of each group that was last drawn, with the work of its probe tile and of its others.
+    work: Vec<(UVec2, [Work; 2])>,
 }
 
 impl<'a> March<'a> {
@@ -78,7 +80,7 @@ impl<'a> March<'a> {
             ("groups", group_words),
             ("counts", count_words),
             ("feedback", strategy.feedback_words),
-            ("batch", 4),
+            ("batch", 8),
         ] {
             canvas.reserve(gpu, name, u64::from(words) * 4);
         }
@@ -95,10 +97,10 @@ impl<'a> March<'a> {
         );
         let shader = shaders.bind(gpu, &inputs.variant, [64, 1, 1], &resources)?;
         if shader.is_new {
-            canvas.put(gpu, "batch", &[0; 12]);
+            canvas.put(gpu, "batch", &[0; 32]);
             gpu.dispatch(&shader, [1; 3], &[])?;
         }
-        Ok(Self { gpu, canvas, inputs, shader, ramps, feedback: Vec::new() })
+        Ok(Self { gpu, canvas, inputs, shader, ramps, feedback: Vec::new(), work: Vec::new() })
     }
 
     /// What is wrong with the shader's text, if an earlier version draws.
@@ -149,22 +151,48 @@ fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, ramps: &Ramps, se
     );
 }
 
-impl Rig for March<'_> {
-    fn probe_share(&mut self, setting: Setting) -> Option<f64> {
-        let size = scaled(self.inputs.view.size, setting);
-        if self.canvas.groups.size != size {
-            self.canvas.groups = Groups::new(size, self.gpu.report().is_software());
-            let packed = self.canvas.groups.packed.clone();
-            self.canvas.put(self.gpu, "groups", bytemuck::cast_slice(&packed));
-        }
-        let share = f64::from(self.canvas.groups.probe_rays) / f64::from(size.element_product());
-        (share > 0.0 && share <= MAX_PROBE_SHARE).then_some(share)
+impl March<'_> {
+    /// The picture's size at a setting.
+    pub(super) fn size(&self, setting: Setting) -> UVec2 {
+        scaled(self.inputs.view.size, setting)
     }
 
-    fn draw(&mut self, setting: Setting, part: Part, expected_ms: Option<f64>) -> Result<Drawn> {
-        self.probe_share(setting);
+    /// The share of the rays that are in probe tiles, unless the picture is too small for a probe.
+    pub(super) fn probe_share(&self, setting: Setting) -> Option<f64> {
+        Some(tiles::probe_share(self.size(setting))).filter(|&share| share > 0.0 && share <= MAX_PROBE_SHARE)
+    }
+
+    /// How the work that some marches last drew is spread over their picture.
+    pub(super) fn cost_map(marches: &[Self], setting: Setting) -> CostMap {
+        tiles::cost_map(marches[0].size(setting), marches.iter().flat_map(|march| &march.work))
+    }
+
+    /// Copies a box of another march's picture into this one's.
+    pub(super) fn take_from(&mut self, other: &mut Self, area: PixelBox) -> Result<Timing> {
+        self.canvas.take_from(self.gpu, (other.canvas, other.gpu), area)
+    }
+
+    /// Draws a part of the tiles in a box of the picture, mixed with a tint whose alpha is its strength.
+    pub(super) fn draw_box(
+        &mut self,
+        setting: Setting,
+        part: Part,
+        expected_ms: Option<f64>,
+        area: PixelBox,
+        tint: [u8; 4],
+    ) -> Result<Drawn> {
+        if self.canvas.groups.area != area {
+            self.canvas.groups = Groups::new(area, self.gpu.report().is_software());
+            let packed = self.canvas.groups.packed();
+            self.canvas.put(self.gpu, "groups", bytemuck::cast_slice(&packed));
+        }
         apply(self.gpu, self.canvas, &self.inputs, &self.ramps, setting);
-        self.canvas.drawn = self.canvas.groups.size;
+        self.canvas.drawn = self.size(setting);
+        let groups = self.canvas.groups.len();
+        if groups == 0 {
+            self.work.clear();
+            return Ok(Drawn::default());
+        }
         let [counts, feedback] = ["counts", "feedback"].map(|name| self.canvas.buffer(name).clone());
         if part != Part::Rest {
             for buffer in [&counts, &feedback] {
@@ -177,7 +205,6 @@ impl Rig for March<'_> {
             Part::All => (0, TILES_PER_GROUP),
         };
 
-        let groups = self.canvas.groups.packed.len() as u32;
         // The first groups may be the dearest, and several times as dear as the mean.
         let caution = if self.gpu.report().is_software() { 1.0 } else { 3.0 };
         let mut group_ms = expected_ms.map_or(self.worst_ray_ms(setting) * f64::from(64 * tiles), |ms| {
@@ -189,7 +216,19 @@ impl Rig for March<'_> {
                 return Err(Error::Cancelled);
             }
             let count = ((self.gpu.submission_ms / group_ms) as u32).clamp(1, groups - first);
-            self.canvas.put(self.gpu, "batch", bytemuck::bytes_of(&[first, first_tile, 1]));
+            self.canvas.put(
+                self.gpu,
+                "batch",
+                bytemuck::bytes_of(&[
+                    area.start.x,
+                    area.start.y,
+                    area.end.x,
+                    area.end.y,
+                    first,
+                    first_tile,
+                    u32::from_le_bytes(tint),
+                ]),
+            );
             first += count;
             let read = if first == groups { &[&counts, &feedback][..] } else { &[] };
             let batch;
@@ -209,7 +248,9 @@ impl Rig for March<'_> {
                 self.step(setting)
             )));
         }
-        let [probe, rest] = self.canvas.groups.work(&words[1..]);
+        self.work = self.canvas.groups.work(&words[1..], part == Part::Probe);
+        let [probe, rest] =
+            [0, 1].map(|part| self.work.iter().fold(Work::default(), |sum, (_, work)| sum + work[part]));
         Ok(Drawn { probe, rest, timing, submissions })
     }
 }

@@ -1,21 +1,21 @@
 //! A 2D texture back to the host.
 
-use glam::UVec2;
-
 use super::Gpu;
 use super::device::unmappable;
 use super::upload::{extent, row_pitch};
 use crate::Result;
+use crate::pacing::PixelBox;
 
 /// Under the buffer size that every device allows.
 const MAX_BAND_BYTES: usize = 64 << 20;
 
-/// The top left `size` texels, top row first.
+/// A box of texels, top row first.
 pub(super) fn read_texture<T: bytemuck::Pod>(
     gpu: &mut Gpu,
     texture: &wgpu::Texture,
-    size: UVec2,
+    area: PixelBox,
 ) -> Result<Vec<T>> {
+    let size = area.size();
     let row_bytes = size.x as usize * size_of::<T>();
     let pitch = row_pitch(row_bytes);
     let band_rows = (MAX_BAND_BYTES / pitch).min(size.y as usize);
@@ -25,7 +25,7 @@ pub(super) fn read_texture<T: bytemuck::Pod>(
     for y in (0..size.y).step_by(band_rows) {
         let rows = (size.y - y).min(band_rows as u32);
         let band = wgpu::TexelCopyTextureInfo {
-            origin: wgpu::Origin3d { x: 0, y, z: 0 },
+            origin: wgpu::Origin3d { x: area.start.x, y: area.start.y + y, z: 0 },
             ..texture.as_image_copy()
         };
         let layout = wgpu::TexelCopyBufferLayout {

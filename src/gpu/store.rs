@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wgpu::TextureUsages;
 
-use super::upload::{Staging, extent};
+use super::upload::extent;
 use super::{Gpu, Piece, ShaderFiles};
 use crate::pacing::Timing;
 use crate::strategy::{Fill, Layers, Ledger, QualityRecord, SetKey, SetSpec, Source, Write};
@@ -31,7 +31,6 @@ pub(super) struct Stored {
 #[derive(Default)]
 pub struct Store {
     pub(super) sets: HashMap<SetKey, Stored>,
-    pub(super) staging: Staging,
     /// Counts writes.
     pub(super) clock: u64,
 }
@@ -81,11 +80,6 @@ impl Store {
         self.sets.contains_key(&key)
     }
 
-    /// The bytes of the staging buffer.
-    pub fn staging_bytes(&self) -> u64 {
-        self.staging.bytes()
-    }
-
     /// What a set holds of a source's voxels, itself or through its inputs.
     pub fn quality(&self, spec: &SetSpec, source: &Source) -> Option<QualityRecord> {
         let own = self.sets.get(&spec.key())?.layers.as_ref().filter(|_| spec.comes_from(source.id));
@@ -117,7 +111,7 @@ impl Store {
             size: write.size,
             bytes: &write.bytes,
         });
-        self.staging.upload(gpu, &pieces.collect::<Vec<_>>())
+        gpu.upload(&pieces.collect::<Vec<_>>())
     }
 }
 

@@ -13,7 +13,7 @@ const MAX_STAGING_BYTES: usize = 32 << 20;
 
 /// Tightly packed texels for a box of a texture.
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
+pub(super) struct Piece<'a> {
     /// Where they go.
     pub texture: &'a Texture,
     /// The first texel.
@@ -62,15 +62,13 @@ impl<'a> Piece<'a> {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Staging(Option<wgpu::Buffer>);
-
-impl Staging {
-    pub fn bytes(&self) -> u64 {
-        self.0.as_ref().map_or(0, wgpu::Buffer::size)
+impl Gpu {
+    /// The bytes of the staging buffer.
+    pub fn staging_bytes(&self) -> u64 {
+        self.staging.as_ref().map_or(0, wgpu::Buffer::size)
     }
 
-    pub fn upload(&mut self, gpu: &mut Gpu, pieces: &[Piece]) -> Result<Timing> {
+    pub(super) fn upload(&mut self, pieces: &[Piece]) -> Result<Timing> {
         let mut parts = Vec::new();
         pieces.iter().filter(|piece| !piece.bytes.is_empty()).for_each(|piece| piece.split_into(&mut parts));
         let (mut timing, mut rest) = (Timing::ZERO, parts.as_slice());
@@ -83,19 +81,19 @@ impl Staging {
             offsets.extend(ends.take_while(|&end| end <= MAX_STAGING_BYTES));
             let batch;
             (batch, rest) = rest.split_at(offsets.len() - 1);
-            timing += self.upload_batch(gpu, batch, &offsets)?;
+            timing += self.upload_batch(batch, &offsets)?;
         }
         Ok(timing)
     }
 
     /// `offsets` has each piece's place in the buffer, and then their end.
-    fn upload_batch(&mut self, gpu: &mut Gpu, batch: &[Piece], offsets: &[usize]) -> Result<Timing> {
+    fn upload_batch(&mut self, batch: &[Piece], offsets: &[usize]) -> Result<Timing> {
         let size = offsets[batch.len()] as u64;
-        self.0.take_if(|buffer| buffer.size() < size);
-        let buffer = self.0.get_or_insert_with(|| {
-            gpu.buffer(size.next_power_of_two(), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC)
-        });
-        gpu.map(buffer, wgpu::MapMode::Write)?;
+        self.staging.take_if(|buffer| buffer.size() < size);
+        let new = || self.buffer(size.next_power_of_two(), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC);
+        let buffer = &self.staging.clone().unwrap_or_else(new);
+        self.staging = Some(buffer.clone());
+        self.map(buffer, wgpu::MapMode::Write)?;
         let mut mapped = buffer.get_mapped_range_mut(..size).map_err(unmappable)?;
         for (piece, &offset) in batch.iter().zip(offsets) {
             let starts = (offset..).step_by(row_pitch(piece.row_bytes()));
@@ -105,7 +103,7 @@ impl Staging {
         }
         drop(mapped);
         buffer.unmap();
-        gpu.copy(|encoder| {
+        self.copy(|encoder| {
             for (piece, &offset) in batch.iter().zip(offsets) {
                 let layout = wgpu::TexelCopyBufferLayout {
                     offset: offset as u64,

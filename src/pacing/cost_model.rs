@@ -23,6 +23,13 @@ fn dot(a: &Vector, b: &Vector) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+impl Work {
+    /// Its cost relative to other work, on no device in particular.
+    pub fn cost(self) -> f64 {
+        dot(&PRIOR, &features(self, 0))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct CostModel {
     costs: Vector,
@@ -34,7 +41,7 @@ pub(super) struct CostModel {
 impl CostModel {
     /// The prior, scaled to one measurement.
     pub fn new(work: Work, submissions: u32, ms: f64) -> Self {
-        let scale = ms / dot(&PRIOR, &features(work, submissions));
+        let scale = ms / work.cost();
         let mut costs = PRIOR.map(|cost| cost * scale);
         let mut typical = costs;
         [costs[0], typical[0]] = SUBMISSION_MS;

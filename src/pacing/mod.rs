@@ -1,16 +1,23 @@
-//! Forecasting a frame's time, and trading quality to hold it. Nothing here needs a GPU.
+//! Forecasting a frame's time, trading quality to hold it, and sharing it among GPUs. Nothing here needs a GPU.
 
+mod balance;
 mod controllers;
 mod cost_model;
 mod forecaster;
+pub mod krls;
 mod pacer;
+mod parts;
+mod predictors;
 mod setting;
 mod timing;
 mod work;
 
-pub use controllers::{CONTROLLERS, Controller, controller};
+pub use balance::{Balancer, CostMap, PixelBox, TILE_EDGE};
+pub use controllers::Controller;
 pub use forecaster::{Change, Forecast, Forecaster};
-pub use pacer::{Drawn, Paced, Part, Rig, Steering};
+pub use pacer::{Drawn, Goal, Paced, Part, Rig, Steering};
+pub use parts::{COUNTED, Parts};
+pub use predictors::{Predictor, Predictors, RayDepths};
 pub use setting::Setting;
 pub use timing::{Clock, Timing};
 pub use work::Work;

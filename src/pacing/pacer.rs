@@ -1,6 +1,6 @@
 //! One frame under a controller: probe, choose, forecast, draw, learn.
 
-use super::{Controller, Forecast, Forecaster, Setting, Timing, Work};
+use super::{COUNTED, Controller, Forecast, Predictors, Setting, Timing, Work};
 use crate::Result;
 use crate::scene::Adapt;
 
@@ -16,7 +16,7 @@ pub enum Part {
 }
 
 /// What drawing a part took.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Drawn {
     /// The work of the probe tiles.
     pub probe: Work,
@@ -33,23 +33,43 @@ pub trait Rig {
     /// The share of the rays that are in probe tiles, unless the picture is too small for a probe.
     fn probe_share(&mut self, setting: Setting) -> Option<f64>;
 
+    /// Whether a probe's tiles stay in the picture.
+    fn keeps_probe(&self) -> bool {
+        true
+    }
+
     /// Draws a part of the frame, which is expected to take some time if that is known.
     fn draw(&mut self, setting: Setting, part: Part, expected_ms: Option<f64>) -> Result<Drawn>;
 }
 
-/// A finished frame.
+/// What a frame is steered towards, and by what.
 #[derive(Clone, Copy, Debug)]
+pub struct Goal<'a> {
+    /// The GPU time to hold.
+    pub target_ms: f64,
+    /// What may change.
+    pub adapt: Adapt,
+    /// The predictor that steers. While it cannot tell, [`COUNTED`] stands in.
+    pub predictor: &'a str,
+    /// Predictors whose forecasts are only recorded.
+    pub watched: &'a [String],
+}
+
+/// A finished frame.
+#[derive(Clone, Debug)]
 pub struct Paced {
     /// Its quality.
     pub setting: Setting,
-    /// Its whole GPU time as forecast after the probe, with what had been spent by then.
+    /// Its whole GPU time as forecast before anything but probes was drawn.
     pub forecast: Option<Forecast>,
+    /// The same by each watched predictor that could tell.
+    pub watched: Vec<(String, f64)>,
     /// Its whole GPU time.
     pub timing: Timing,
-    /// The work in its picture.
-    pub work: Work,
-    /// Its submissions, probes aside.
-    pub submissions: u32,
+    /// The part of that which went into probes.
+    pub probe_ms: f64,
+    /// Its last pass.
+    pub drawn: Drawn,
     /// Whether it missed its target at the coarsest setting.
     pub unreachable: bool,
 }
@@ -57,28 +77,24 @@ pub struct Paced {
 /// A frame that has not been drawn yet, as a controller sees it.
 pub struct Steering<'a> {
     rig: &'a mut dyn Rig,
-    forecaster: &'a mut Forecaster,
-    adapt: Adapt,
-    target_ms: f64,
+    predictors: &'a mut Predictors,
+    goal: Goal<'a>,
     spent: Timing,
+    probe_ms: f64,
     probed: Option<Setting>,
+    /// Set once more than probes has been drawn.
+    paced: Option<Paced>,
 }
 
 impl<'a> Steering<'a> {
     /// A frame on which `spent` has gone already, for filling sets.
-    pub fn new(
-        rig: &'a mut dyn Rig,
-        forecaster: &'a mut Forecaster,
-        adapt: Adapt,
-        target_ms: f64,
-        spent: Timing,
-    ) -> Self {
-        Self { rig, forecaster, adapt, target_ms, spent, probed: None }
+    pub fn new(rig: &'a mut dyn Rig, predictors: &'a mut Predictors, goal: Goal<'a>, spent: Timing) -> Self {
+        Self { rig, predictors, goal, spent, probe_ms: 0.0, probed: None, paced: None }
     }
 
     /// The GPU time to hold.
     pub fn target_ms(&self) -> f64 {
-        self.target_ms
+        self.goal.target_ms
     }
 
     /// The GPU time that the frame has taken so far.
@@ -86,59 +102,106 @@ impl<'a> Steering<'a> {
         self.spent
     }
 
-    /// The highest coarseness that changes anything.
-    pub fn max_coarseness(&self) -> f64 {
-        Setting::max_coarseness(self.adapt)
+    /// The nearest coarseness that can be drawn.
+    pub fn within_reach(&self, coarseness: f64) -> f64 {
+        if coarseness > 1.0 { coarseness.min(Setting::max_coarseness(self.goal.adapt)) } else { 1.0 }
     }
 
-    /// Draws the probe tiles at a coarseness, unless that would tell nothing new.
+    fn setting(&self, coarseness: f64) -> Setting {
+        Setting::new(self.within_reach(coarseness), self.goal.adapt)
+    }
+
+    /// Draws the probe tiles at a coarseness for the counted forecast, unless that would tell nothing new.
     pub fn probe(&mut self, coarseness: f64) -> Result<()> {
-        let setting = Setting::new(coarseness, self.adapt);
-        let Some(share) = self.rig.probe_share(setting).filter(|_| self.forecaster.could_use_probe()) else {
+        let (setting, counted) = (self.setting(coarseness), &mut self.predictors.counted);
+        let Some(share) = self.rig.probe_share(setting).filter(|_| counted.could_use_probe()) else {
             return Ok(());
         };
         let drawn = self.rig.draw(
             setting,
             Part::Probe,
-            self.forecaster.forecast(setting, share).map(|forecast| forecast.ms),
+            counted.forecast(setting, share).map(|forecast| forecast.ms),
         )?;
-        self.forecaster.observe(setting, Part::Probe, &drawn, Some(share));
+        counted.observe(setting, Part::Probe, &drawn, Some(share));
         self.spent += drawn.timing;
-        self.probed = Some(setting);
+        self.probe_ms += drawn.timing.ms;
+        self.probed = self.rig.keeps_probe().then_some(setting);
         Ok(())
+    }
+
+    /// Probes if the counted forecast is going to be used and is in want of one.
+    pub fn probe_if_wanted(&mut self, coarseness: f64) -> Result<()> {
+        let steers =
+            self.goal.predictor == COUNTED || self.forecast_by(self.goal.predictor, coarseness).is_none();
+        let used = steers || self.goal.watched.iter().any(|name| name == COUNTED);
+        if used && self.predictors.counted.wants_probe() { self.probe(coarseness) } else { Ok(()) }
+    }
+
+    /// The share of the frame that is not drawn yet at a setting.
+    fn share_left(&mut self, setting: Setting) -> f64 {
+        1.0 - (self.probed == Some(setting)).then(|| self.rig.probe_share(setting)).flatten().unwrap_or(0.0)
+    }
+
+    fn forecast_by(&mut self, predictor: &str, coarseness: f64) -> Option<Forecast> {
+        let setting = self.setting(coarseness);
+        let share = self.share_left(setting);
+        self.predictors
+            .forecast(predictor, setting, share)
+            .map(|left| Forecast { ms: left.ms + self.spent.ms, ..left })
     }
 
     /// The frame's whole GPU time if it were finished at a coarseness.
     pub fn forecast(&mut self, coarseness: f64) -> Option<Forecast> {
-        let setting = Setting::new(coarseness, self.adapt);
-        let kept = (self.probed == Some(setting)).then(|| self.rig.probe_share(setting)).flatten();
-        let left = self.forecaster.forecast(setting, 1.0 - kept.unwrap_or(0.0))?;
-        Some(Forecast { ms: left.ms + self.spent.ms, ..left })
+        self.forecast_by(self.goal.predictor, coarseness).or_else(|| self.forecast_by(COUNTED, coarseness))
+    }
+
+    /// Draws the whole picture at a coarseness, and returns how long that took. A controller may do so
+    /// more than once. The first call fixes the frame's forecast: `revise` gets that of this pass
+    /// and adds what the controller expects to follow.
+    pub fn draw(&mut self, coarseness: f64, revise: impl Fn(f64) -> f64) -> Result<Timing> {
+        let (forecast, watched) = match self.paced.take() {
+            Some(earlier) => (earlier.forecast, earlier.watched),
+            None => {
+                self.probe_if_wanted(coarseness)?;
+                let names = self.goal.watched.iter();
+                let watched = names
+                    .filter_map(|name| Some((name.clone(), revise(self.forecast_by(name, coarseness)?.ms))))
+                    .collect();
+                (self.forecast(coarseness).map(|pass| Forecast { ms: revise(pass.ms), ..pass }), watched)
+            }
+        };
+        let setting = self.setting(coarseness);
+        let share = self.share_left(setting);
+        let part = if self.probed.take() == Some(setting) { Part::Rest } else { Part::All };
+        let drawn = self.rig.draw(
+            setting,
+            part,
+            self.predictors.counted.forecast(setting, share).map(|forecast| forecast.ms),
+        )?;
+        self.predictors.counted.observe(setting, part, &drawn, self.rig.probe_share(setting));
+        for predictor in self.predictors.others.values_mut().filter(|_| drawn.timing.is_valid()) {
+            predictor.learn(setting, drawn.probe + drawn.rest, drawn.timing.ms / share);
+        }
+        self.spent += drawn.timing;
+        let unreachable = setting == self.setting(f64::INFINITY) && drawn.timing.ms > self.goal.target_ms;
+        self.paced = Some(Paced {
+            setting,
+            forecast,
+            watched,
+            timing: self.spent,
+            probe_ms: self.probe_ms,
+            drawn,
+            unreachable,
+        });
+        Ok(drawn.timing)
     }
 
     /// Lets the controller choose, or takes full quality without one, and draws the frame.
-    pub fn finish(mut self, mut controller: Option<&mut dyn Controller>) -> Result<Paced> {
-        let coarseness = controller.as_mut().map_or(Ok(1.0), |controller| controller.choose(&mut self))?;
-        if self.forecaster.wants_probe() {
-            self.probe(coarseness)?;
+    pub fn finish(mut self, controller: Option<&mut dyn Controller>) -> Result<Paced> {
+        let coarseness = controller.map_or(Ok(1.0), |controller| controller.choose(&mut self))?;
+        if self.paced.as_ref().is_none_or(|paced| paced.setting != self.setting(coarseness)) {
+            self.draw(coarseness, |ms| ms)?;
         }
-        let setting = Setting::new(coarseness, self.adapt);
-        let forecast = self.forecast(coarseness);
-        let part = if self.probed == Some(setting) { Part::Rest } else { Part::All };
-        let drawn = self.rig.draw(setting, part, forecast.map(|forecast| forecast.ms - self.spent.ms))?;
-        self.forecaster.observe(setting, part, &drawn, self.rig.probe_share(setting));
-        self.spent += drawn.timing;
-        if let Some(controller) = controller.filter(|_| drawn.timing.is_valid()) {
-            controller.observe(drawn.timing.ms);
-        }
-        let unreachable = coarseness >= self.max_coarseness() && drawn.timing.ms > self.target_ms;
-        Ok(Paced {
-            setting,
-            forecast,
-            timing: self.spent,
-            work: drawn.probe + drawn.rest,
-            submissions: drawn.submissions,
-            unreachable,
-        })
+        Ok(self.paced.expect("drawing sets it"))
     }
 }

@@ -30,6 +30,11 @@ impl Setting {
         Self { step_factor, scale: (step_factor / coarseness).sqrt() }
     }
 
+    /// How many samples at full quality each of its samples stands for.
+    pub fn coarseness(self) -> f64 {
+        self.step_factor / self.scale.powi(2)
+    }
+
     /// The coarseness at which the step is 16 times as long or the picture an eighth as wide.
     pub fn max_coarseness(adapt: Adapt) -> f64 {
         match adapt {

@@ -41,6 +41,11 @@ impl Timing {
         }
     }
 
+    /// The time of parts that ran side by side.
+    pub fn longest(parts: [Self; 2]) -> Self {
+        Self { ms: parts[0].ms.max(parts[1].ms), clock: parts[0].clock.max(parts[1].clock) }
+    }
+
     /// Whether a model may learn from it.
     pub fn is_valid(&self) -> bool {
         self.clock != Clock::WallFallback && self.ms > 0.0

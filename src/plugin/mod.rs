@@ -20,6 +20,7 @@ pub use registry::{Locations, Plugin, Registry};
 pub use shader_params::ShaderParams;
 pub use wgpu::TextureFormat;
 
+pub use crate::pacing::{Change, Controller, Forecast, Predictor, Setting, Steering, Work};
 pub use crate::strategy::{
     AreaIndex, Binding, Compute, Driver, Encoding, Fill, Load, Outcome, Pass, Profile, QualityRecord, Ramps,
     Region, Role, SetSpec, Source, Strategy, Update, View, Write,

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 
 use super::{Candidate, Folder, FrameRecord, Grids, Manifest, RenderType, Request, Skipping};
 use crate::gpu::{ShaderFile, ShaderFiles};
+use crate::pacing::Parts;
 use crate::scene::{Document, Param};
 use crate::strategy::Strategy;
 use crate::{Error, Result, suggest};
@@ -29,6 +30,8 @@ pub struct Locations {
     pub plugin_folders: Vec<PathBuf>,
     /// Code for the plug-ins of these names.
     pub compiled: Vec<(String, &'static dyn RenderType)>,
+    /// The controllers and predictors.
+    pub pacing: Parts,
 }
 
 impl Locations {
@@ -95,6 +98,7 @@ impl RenderType for ShaderOnly {
 pub struct Registry {
     plugins: BTreeMap<String, Result<Arc<Plugin>>>,
     shaders: Arc<ShaderFiles>,
+    pacing: Parts,
 }
 
 impl Registry {
@@ -119,7 +123,7 @@ impl Registry {
                 plugins.insert(name, plugin);
             }
         }
-        Ok(Self { plugins, shaders: Arc::new(shaders) })
+        Ok(Self { plugins, shaders: Arc::new(shaders), pacing: locations.pacing.clone() })
     }
 
     /// The type of a name, or what is wrong with it.
@@ -132,6 +136,11 @@ impl Registry {
     /// Every type by name, with the error of each broken one.
     pub fn plugins(&self) -> &BTreeMap<String, Result<Arc<Plugin>>> {
         &self.plugins
+    }
+
+    /// The controllers and predictors.
+    pub fn pacing(&self) -> &Parts {
+        &self.pacing
     }
 
     /// Every shader module.

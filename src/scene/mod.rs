@@ -4,6 +4,7 @@ mod built_in;
 mod camera;
 mod document;
 mod model;
+mod pacing;
 mod params;
 mod timeline;
 mod transfer;
@@ -15,9 +16,9 @@ pub use built_in::{DEFAULT_SCENE, built_in_scenes};
 pub use camera::{Camera, CameraSpec, Projection};
 pub use document::Document;
 pub use model::{
-    Adapt, Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, Pacing, ProfileName, Refill, Scene,
-    Viewport,
+    Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, ProfileName, Refill, Scene, Viewport,
 };
+pub use pacing::{Adapt, Balance, Pacing, Target};
 pub use params::{Param, ParamKind, Params};
 pub use timeline::{Command, Paint, Timeline};
 pub use transfer::{Look, Point, Transfer, TransferSpec};

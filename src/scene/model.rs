@@ -6,7 +6,9 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Bytes, CameraSpec, Document, Flaw, Milliseconds, TransferSpec, VolumeSpec, below, require};
+use super::{
+    Bytes, CameraSpec, Document, Flaw, Milliseconds, Pacing, TransferSpec, VolumeSpec, below, require,
+};
 use crate::{Result, suggest};
 
 const VERSION: u32 = 1;
@@ -146,43 +148,6 @@ impl Default for Viewport {
             background: None,
         }
     }
-}
-
-/// How a viewport holds its frame time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Pacing {
-    /// The controller's name.
-    pub controller: String,
-    /// The GPU time to hold. Without it, 16 ms on a hardware GPU and 100 ms on a software driver.
-    pub target: Option<Milliseconds>,
-    /// What the controller may change.
-    pub adapt: Adapt,
-}
-
-impl Pacing {
-    /// The GPU time to hold, stated or not.
-    pub fn target_ms(&self, on_software: bool) -> f64 {
-        self.target.map_or(if on_software { 100.0 } else { 16.0 }, |target| target.0)
-    }
-}
-
-impl Default for Pacing {
-    fn default() -> Self {
-        Self { controller: "fixed".into(), target: None, adapt: Adapt::Both }
-    }
-}
-
-/// What a controller may change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Adapt {
-    /// The distance between samples.
-    Step,
-    /// The number of pixels.
-    Scale,
-    /// Both.
-    Both,
 }
 
 /// The part of the world that is drawn.

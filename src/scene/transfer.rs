@@ -87,6 +87,17 @@ impl TransferSpec {
     }
 }
 
+impl Transfer {
+    /// The opacity of a physical value.
+    pub fn opacity(&self, value: f64) -> f32 {
+        let above = self.points.partition_point(|point| point.value <= value);
+        let [low, high] =
+            [above.saturating_sub(1), above.min(self.points.len() - 1)].map(|index| self.points[index]);
+        let share = if high.value > low.value { (value - low.value) / (high.value - low.value) } else { 0.0 };
+        low.opacity + (high.opacity - low.opacity) * share as f32
+    }
+}
+
 impl Look {
     /// Points that suit a volume which is `length` opacity units across.
     pub fn points(self, landmarks: Landmarks, length: f64) -> Vec<Point> {

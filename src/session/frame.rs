@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::stock::Arrival;
-use super::viewport::{Job, Subject};
+use super::subject::Subject;
+use super::turn::Job;
 use super::{Frame, Row, Session};
 use crate::gpu::RefillLimit;
 use crate::scene::Milliseconds;
@@ -66,8 +67,9 @@ impl Session {
         let source = self.source(&resolved.volume)?;
         Some(Subject::new(
             &self.setup.scene.viewports[name],
-            resolved,
-            state,
+            &state.params,
+            &state.transfer,
+            resolved.camera,
             source,
             self.planner.plan(name)?,
         ))
@@ -134,6 +136,8 @@ impl Session {
             source: stock.source().expect("its subject has one"),
             upcoming: stock.upcoming(),
             profile: &profile,
+            parts: self.registry.pacing(),
+            on_software: self.devices[0].gpu.report().is_software(),
             settled: matches!(draw, Draw::Refine | Draw::Final(_)),
             refill: if matches!(draw, Draw::Final(_)) {
                 RefillLimit::NONE
@@ -145,19 +149,19 @@ impl Session {
         let state = &mut self.viewports[name];
         let before = state.strategy.clone();
         let plan = self.planner.plan_mut(name).expect("its subject has one");
-        let (row, why) = state.draw(&job, subject, plan, &mut self.device)?;
+        let (row, why) = state.draw(&job, subject, plan, &mut self.devices)?;
         if let Some(after) = state.strategy.as_ref().filter(|&after| Some(after) != before.as_ref()) {
             let reason = format!("{} to {after}: {why}", before.as_deref().unwrap_or("nothing"));
             self.planner.ledger.note(Event::new(EventKind::Select, name, reason));
         }
-        let canvases = self.viewports.values().filter_map(|state| state.canvas.as_ref());
+        let canvases = self.viewports.values().flat_map(|state| &state.canvases);
         Ok(Row {
             frame: self.frame,
             viewport: name.into(),
             resident_bytes: self.planner.ledger.resident_bytes(),
             budget_bytes: profile.budget,
             other_bytes: canvases.map(|canvas| canvas.bytes()).sum::<u64>()
-                + self.device.store.staging_bytes(),
+                + self.devices.iter().map(|device| device.gpu.staging_bytes()).sum::<u64>(),
             ..row
         })
     }

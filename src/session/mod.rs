@@ -3,11 +3,14 @@
 mod feed;
 mod frame;
 mod live;
+mod pace;
 mod rebuild;
 mod record;
 mod setup;
 mod state;
 mod stock;
+mod subject;
+mod turn;
 mod viewport;
 mod watch;
 

@@ -57,11 +57,13 @@ impl Session {
             let reasons: Vec<_> = self.rebuild_reasons.drain(..).collect();
             self.planner.ledger.note(Event::new(EventKind::Rebuild, "", reasons.join(", ")));
             self.plan();
-            let Some(failed) = self.device.store.follow(&self.device.gpu, &self.planner.ledger)? else {
+            let ledger = &mut self.planner.ledger;
+            let failures = self.devices.iter_mut().map(|device| device.store.follow(&device.gpu, ledger));
+            let Some(failed) = failures.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() else {
                 break;
             };
-            let (ledger, store) = (&mut self.planner.ledger, &self.device.store);
-            ledger.remove(|resident| !store.holds(resident.spec.key()), "it was never allocated");
+            let everywhere = |key| self.devices.iter().all(|device| device.store.holds(key));
+            ledger.remove(|resident| !everywhere(resident.spec.key()), "it was never allocated");
             self.memory_limit = (ledger.resident_bytes() + failed.bytes()) / 4 * 3;
             let reason =
                 format!("the device is out of memory; the limit falls to {}", Bytes(self.memory_limit));

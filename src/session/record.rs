@@ -41,6 +41,10 @@ pub struct Row {
     pub predicted_sigma_ms: Option<f64>,
     /// The part of `gpu_ms` that went into filling sets.
     pub fill_ms: f64,
+    /// The part of `gpu_ms` that went into probe tiles, whether they stayed in the picture or not.
+    pub probe_ms: f64,
+    /// The part of `wall_ms` in which predictors worked on the host.
+    pub forecast_host_ms: f64,
     /// The time before the frame, spent waiting for the display, for data or for the caller.
     pub wait_ms: f64,
     /// What measured `gpu_ms`.
@@ -61,6 +65,13 @@ pub struct Row {
     pub quality_factor: Option<f64>,
     /// What was given up or awaited.
     pub quality_causes: String,
+    /// Whether it missed its target at the coarsest setting.
+    pub target_out_of_reach: bool,
+    /// Each device's time for its part, separated by spaces, where there are several.
+    pub device_ms: String,
+    /// The forecast of `gpu_ms` by each watched predictor: rows of `forecasts.csv`.
+    #[serde(skip)]
+    pub watched: Vec<(String, f64)>,
 }
 
 /// One turn of the frame loop.
@@ -87,6 +98,12 @@ pub struct Status {
     pub sets: Vec<SetStatus>,
     /// Everything that is wrong, each thing once.
     pub problems: Vec<String>,
+    /// What `pacing.controller` may name.
+    pub controllers: Vec<String>,
+    /// What `pacing.predictor` and `pacing.watch` may name.
+    pub predictors: Vec<String>,
+    /// How many devices share each frame.
+    pub devices: usize,
 }
 
 /// A viewport as it is now.

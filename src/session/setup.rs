@@ -14,7 +14,7 @@ use crate::scene::{
 };
 use crate::strategy::{Abilities, Load, Profile, Source, View};
 use crate::volume::{Landmarks, Reader};
-use crate::{Result, pacing, suggest};
+use crate::{Result, suggest};
 
 /// Sample indices are floats in the shader, and counts are 32 bits.
 const MAX_STEPS_PER_RAY: f64 = 500_000.0;
@@ -142,8 +142,7 @@ impl Setup {
         require(steps <= MAX_STEPS_PER_RAY, "params.step", too_many)?;
         let [width, height] = viewport.size.map(f64::from);
         let camera = viewport.camera.resolve(&grid, width / height).map_err(below("camera"))?;
-        pacing::controller(&viewport.pacing.controller)
-            .map_err(|cause| ("pacing.controller".to_owned(), cause))?;
+        registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;
         let resolved = Resolved { plugin, volume, params, camera };
         if let Some(wanted) = &viewport.strategy {
             let offered = self.strategy_names(name, &resolved);

@@ -14,7 +14,7 @@ use super::{SetStatus, Setup, Status, ViewportStatus};
 use crate::gpu::{AdapterReport, Canvas, Gpu, GpuOptions, Shaders, Store};
 use crate::plugin::{Locations, Registry};
 use crate::scene::{Command, Document, Scene, TransferSpec};
-use crate::strategy::{Event, EventKind, Load, Planner, Profile, Source};
+use crate::strategy::{Abilities, Event, EventKind, Load, Planner, Profile, Source};
 use crate::{Error, Picture, Result, suggest};
 
 /// Hears a volume's name, how many of its slices have been read, and how many it has.
@@ -45,7 +45,8 @@ pub(super) struct Device {
 /// A scene on a device.
 pub struct Session {
     pub(super) options: Options,
-    pub(super) device: Device,
+    /// The first holds the pictures.
+    pub(super) devices: Vec<Device>,
     pub(super) registry: Registry,
     pub(super) setup: Setup,
     pub(super) stocks: HashMap<String, Stock>,
@@ -69,14 +70,12 @@ impl Session {
         let setup = Setup::new(document, &registry)?;
         let (mut stocks, mut planner) = (HashMap::new(), Planner::default());
         super::rebuild::restock(&mut stocks, &setup, &mut planner);
-        let device = Device {
-            gpu: Gpu::open(&options.gpu)?,
-            shaders: Shaders::new(registry.shaders().clone()),
-            store: Store::default(),
-        };
+        let device =
+            |gpu| Device { gpu, shaders: Shaders::new(registry.shaders().clone()), store: Store::default() };
+        let devices = Gpu::open(&options.gpu)?.into_iter().map(device).collect();
         Ok(Self {
             options,
-            device,
+            devices,
             registry,
             setup,
             stocks,
@@ -147,7 +146,7 @@ impl Session {
             changed
                 .into_iter()
                 .for_each(|path| self.planner.ledger.note(Event::new(EventKind::Reload, "", path)));
-            self.device.shaders.reload(new.clone());
+            self.devices.iter_mut().for_each(|device| device.shaders.reload(new.clone()));
             self.viewports.values_mut().for_each(ViewportState::invalidate);
             self.rebuild_reasons.insert("reloaded");
         }
@@ -166,12 +165,20 @@ impl Session {
 
     /// The adapter.
     pub fn adapter(&self) -> &AdapterReport {
-        self.device.gpu.report()
+        self.devices[0].gpu.report()
+    }
+
+    /// Every device's adapter, with a number that is the same for devices that share one.
+    pub fn devices(&self) -> impl Iterator<Item = (usize, &AdapterReport)> {
+        self.devices.iter().map(|device| (device.gpu.adapter_number, device.gpu.report()))
     }
 
     /// The limits in force.
     pub fn profile(&self) -> Profile {
-        let profile = Profile::new(&self.setup.scene.device, self.adapter().abilities);
+        let max_edge =
+            self.devices().fold(u32::MAX, |edge, (_, adapter)| edge.min(adapter.abilities.max_edge));
+        let profile =
+            Profile::new(&self.setup.scene.device, Abilities { max_edge, ..self.adapter().abilities });
         Profile { budget: profile.budget.min(self.memory_limit), ..profile }
     }
 
@@ -245,6 +252,9 @@ impl Session {
             viewports: self.setup.viewports.iter().map(viewport).collect(),
             sets: sets.collect(),
             problems: self.problems(),
+            controllers: self.registry.pacing().controllers.keys().cloned().collect(),
+            predictors: self.registry.pacing().predictor_names().map(Into::into).collect(),
+            devices: self.devices.len(),
         }
     }
 
@@ -291,10 +301,10 @@ impl Session {
         read: impl FnOnce(&mut Canvas, &mut Device) -> Result<T>,
     ) -> Result<(UVec2, T)> {
         self.check_viewport(viewport)?;
-        let canvas = self.viewports.get_mut(viewport).and_then(|state| state.canvas.as_mut());
+        let canvas = self.viewports.get_mut(viewport).and_then(|state| state.canvases.first_mut());
         let canvas =
             canvas.ok_or_else(|| Error::input(format!("the viewport `{viewport}` has not been drawn")))?;
-        Ok((canvas.drawn_size(), read(canvas, &mut self.device)?))
+        Ok((canvas.drawn_size(), read(canvas, &mut self.devices[0])?))
     }
 
     /// A viewport's last picture, at the size at which it was drawn.
@@ -307,6 +317,11 @@ impl Session {
     /// The same in 8 bits, premultiplied, with its size.
     pub fn display_picture(&mut self, viewport: &str) -> Result<(UVec2, Vec<[u8; 4]>)> {
         self.with_canvas(viewport, |canvas, device| canvas.read_display(&mut device.gpu, &mut device.shaders))
+    }
+
+    /// Where a predictor of the viewport expected that picture's rays to end, if one works that out.
+    pub fn predicted_depth(&self, viewport: &str) -> Option<crate::pacing::RayDepths> {
+        self.viewports.get(viewport)?.pace.ray_depths()
     }
 
     /// Per pixel of that picture, the distance along its ray to the last sample that counted; 0 if none did.

@@ -7,7 +7,6 @@ use super::colors::Colors;
 use super::fields::{AUTOMATIC, Field, choice, form, typed, words_of};
 use super::params;
 use super::remote::{Remote, viewport_key};
-use crate::pacing::CONTROLLERS;
 use crate::scene::{Adapt, Bytes, Eviction, ProfileName};
 use crate::session::Snapshot;
 
@@ -142,7 +141,7 @@ fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) 
 fn pacing(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
     let pacing = &snapshot.status.scene.viewports[name].pacing;
     let field = |label, key, help| Field::new(label, viewport_key(name, key), help);
-    let controllers = choice(CONTROLLERS.iter().map(|(name, _)| name));
+    let controllers = choice(&snapshot.status.controllers);
     let controller =
         field("Controller", "pacing.controller", "What trades quality for time while things move");
     controller.edit(ui, remote, &pacing.controller, controllers);

@@ -200,7 +200,7 @@ fn open_greedy() -> Session {
     let locations = Locations {
         plugin_folders: vec![bench.path("plugins")],
         compiled: vec![("greedy".into(), &Greedy)],
-        source: None,
+        ..Locations::default()
     };
     let mut session = bench.open_with(SCENE, Options { locations, ..Options::default() });
     session.set("viewports.main.type", "greedy");

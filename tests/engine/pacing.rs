@@ -1,8 +1,8 @@
 //! Forecasts and controllers, on a simulated clock.
 
 use voxbench::pacing::{
-    Change, Clock, Controller, Drawn, Forecaster, Paced, Part, Rig, Setting, Steering, Timing, Work,
-    controller,
+    Change, Clock, Controller, Drawn, Goal, Paced, Part, Parts, Predictors, Rig, Setting, Steering, Timing,
+    Work,
 };
 use voxbench::scene::{Adapt, Command};
 use voxbench::session::{Draw, Need};
@@ -50,7 +50,7 @@ impl Rig for Simulated {
 
 struct Run {
     rig: Simulated,
-    forecaster: Forecaster,
+    predictors: Predictors,
     controller: Box<dyn Controller>,
     adapt: Adapt,
 }
@@ -59,13 +59,22 @@ impl Run {
     fn new(name: &str, adapt: Adapt) -> Self {
         let rig =
             Simulated { view: (0.0, 0.0), clock: Clock::Timestamps, noise: fastrand::Rng::with_seed(1) };
-        Self { rig, forecaster: Forecaster::default(), controller: controller(name).unwrap(), adapt }
+        let (parts, mut predictors) = (Parts::default(), Predictors::default());
+        predictors.keep(&["last-frame"], &parts);
+        Self { rig, predictors, controller: parts.controllers[name](), adapt }
     }
 
     fn frame(&mut self, view: (f64, f64)) -> Paced {
-        self.forecaster.expect(if view.1 == self.rig.view.1 { Change::Gradual } else { Change::Jump });
+        self.predictors.counted.expect(if view.1 == self.rig.view.1 {
+            Change::Gradual
+        } else {
+            Change::Jump
+        });
         self.rig.view = view;
-        Steering::new(&mut self.rig, &mut self.forecaster, self.adapt, TARGET_MS, Timing::ZERO)
+        let watched = &["last-frame".into()];
+        let goal =
+            Goal { target_ms: TARGET_MS, adapt: self.adapt, predictor: self.controller.predictor(), watched };
+        Steering::new(&mut self.rig, &mut self.predictors, goal, Timing::ZERO)
             .finish(Some(self.controller.as_mut()))
             .unwrap()
     }

@@ -1,0 +1,254 @@
+//! One viewport's frame: refresh its sets, select a strategy, draw it, and say what was drawn.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::Row;
+use super::pace::{Bound, Marched, Pace};
+use super::setup::Resolved;
+use super::state::Device;
+use super::subject::Subject;
+use crate::gpu::{Canvas, Filled, March, MarchInputs, RefillLimit, Variant};
+use crate::pacing::{Parts, Setting};
+use crate::plugin::{Candidate, FrameRecord, ShaderParams};
+use crate::scene::Viewport;
+use crate::strategy::{
+    Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View, Write,
+};
+use crate::{Error, Result};
+
+/// What a viewport is asked to draw.
+pub(super) struct Job<'a> {
+    pub name: &'a str,
+    pub frame: u64,
+    pub viewport: &'a Viewport,
+    pub resolved: &'a Resolved,
+    pub source: &'a Source,
+    pub upcoming: Option<&'a Source>,
+    pub profile: &'a Profile,
+    pub parts: &'a Parts,
+    pub on_software: bool,
+    /// Whether the final picture is wanted.
+    pub settled: bool,
+    pub refill: RefillLimit,
+    pub cancel: &'a AtomicBool,
+}
+
+/// What a turn came to.
+#[derive(Default)]
+pub(super) struct Shown {
+    pub row: Row,
+    /// Why its strategy was chosen.
+    pub why: String,
+    pub verdict: Option<Verdict>,
+    pub notes: Vec<String>,
+    pub problem: Option<Error>,
+    /// Whether the picture was made worse for the sake of speed.
+    pub hurried: bool,
+}
+
+pub(super) struct Turn<'a> {
+    pub job: &'a Job<'a>,
+    pub view: View<'a>,
+    pub subject: &'a Subject,
+    pub devices: &'a mut [Device],
+    pub canvases: &'a mut [Canvas],
+    pub pace: &'a mut Pace,
+    /// Its timing is that of the whole turn so far.
+    pub filled: Filled,
+    pub shown: Shown,
+}
+
+impl Turn<'_> {
+    pub fn run(mut self, plan: &mut Plan, moving: bool, previous: Option<&str>) -> Result<Shown> {
+        let job = self.job;
+        let sets: Vec<_> =
+            plan.held.iter().flat_map(|held| held.strategy.sets()).chain(&plan.prefetch).cloned().collect();
+        self.fill(&[], &sets, job.refill)?;
+        let selected = self.select(plan, moving, previous)?;
+        match selected {
+            Some(index) => self.draw(&mut plan.held[index])?,
+            None => self.show(&vec![[0.0; 4]; self.view.size.element_product() as usize])?,
+        }
+        let why = match (selected, plan.refusals.last()) {
+            (Some(0), _) if job.viewport.strategy.as_ref() == Some(&plan.held[0].strategy.name) => {
+                "the scene names it".into()
+            }
+            (Some(0), Some(refusal)) => refusal.reason.clone(),
+            (Some(0), None) => "it is the best that is ready".into(),
+            _ => format!("the selection of `{}` chose it", job.resolved.plugin.name),
+        };
+        let Self { filled, shown, .. } = self;
+        let verdict = shown.verdict.as_ref();
+        let row = Row {
+            gpu_ms: filled.timing.ms,
+            clock: filled.timing.clock,
+            uploaded_bytes: filled.uploaded_bytes,
+            quality: verdict.map(|verdict| verdict.state),
+            quality_factor: verdict.map(|verdict| verdict.magnitude),
+            quality_causes: verdict.map(|verdict| verdict.causes.join("; ")).unwrap_or_default(),
+            ..shown.row
+        };
+        let hurried = shown.hurried || !job.settled && selected.is_some_and(|index| index > 0);
+        Ok(Shown { row, why, hurried, problem: filled.stale, ..shown })
+    }
+
+    /// Carries out some writes and brings some sets up to date, on every device.
+    fn fill(
+        &mut self,
+        writes: &[(&SetSpec, &Write)],
+        sets: &[Arc<SetSpec>],
+        mut limit: RefillLimit,
+    ) -> Result<()> {
+        let sources: Vec<_> = [self.job.source].into_iter().chain(self.job.upcoming).collect();
+        // Devices must hold the same layers, which a limit of time would not give them.
+        limit.deadline.take_if(|_| self.devices.len() > 1);
+        let before = self.filled.timing.ms;
+        for Device { gpu, shaders, store } in self.devices.iter_mut() {
+            self.filled.timing += store.write(gpu, writes)?;
+            self.filled.uploaded_bytes +=
+                writes.iter().map(|(_, write)| write.bytes.len() as u64).sum::<u64>();
+            store.refresh((gpu, shaders), sets, &sources, limit, &mut self.filled)?;
+        }
+        self.shown.row.fill_ms += self.filled.timing.ms - before;
+        Ok(())
+    }
+
+    fn select(&mut self, plan: &Plan, moving: bool, previous: Option<&str>) -> Result<Option<usize>> {
+        let job = self.job;
+        let mut ready: Vec<Candidate> = Vec::new();
+        for Held { strategy, driver, .. } in &plan.held {
+            // Strategies on one grid differ only in their helpers, and the first of them is the fastest.
+            let grid = |strategy: &Strategy| strategy.base().map(|set| set.key());
+            let predicted_ms = match ready.iter().find(|earlier| grid(earlier.strategy) == grid(strategy)) {
+                Some(earlier) => earlier.predicted_ms,
+                None if strategy.forecast && driver.is_none() && !job.settled => {
+                    let predicted_ms;
+                    (predicted_ms, self.filled.timing) = self.bind(strategy, &[], Pace::forecast)?;
+                    predicted_ms
+                }
+                None => None,
+            };
+            let quality = strategy.base().and_then(|base| self.devices[0].store.quality(base, job.source));
+            ready.push(Candidate { strategy, quality, predicted_ms });
+        }
+
+        let mut record = FrameRecord::default();
+        self.view.params.iter().for_each(|(name, value)| record.insert(name, value.clone()));
+        let previous = ready.iter().find(|candidate| Some(&*candidate.strategy.label()) == previous);
+        record.insert("previous", previous.map(|candidate| &*candidate.strategy.name));
+        record.insert("frame", job.frame);
+        record.insert("moving", moving);
+        record.insert("settled", job.settled);
+        record.insert("loading", job.source.load == Load::Arriving);
+        record.insert(
+            "target_ms",
+            self.pace.target_ms(&job.viewport.pacing, job.on_software).unwrap_or(f64::MAX),
+        );
+        let code = &job.resolved.plugin.code;
+        code.describe(&self.view, &mut record);
+        Ok(code.select(&ready, &record).filter(|&index| index < ready.len()))
+    }
+
+    /// Binds a strategy on every device, for `then` to probe or draw.
+    fn bind<T>(
+        &mut self,
+        strategy: &Strategy,
+        state: &[u8],
+        then: impl FnOnce(&mut Pace, Bound) -> Result<T>,
+    ) -> Result<T> {
+        let (job, view) = (self.job, &self.view);
+        let plugin = &job.resolved.plugin;
+        let ShaderParams { module, bytes, defines } = ShaderParams::new(&plugin.manifest.params, view.params);
+        let variant = Variant { pass: Pass { shader: plugin.shader(), defines }, params_module: module };
+        let marches = self.devices.iter_mut().zip(self.canvases.iter_mut()).map(
+            |(Device { gpu, shaders, store }, canvas)| {
+                let inputs = MarchInputs {
+                    view,
+                    strategy,
+                    variant: variant.clone(),
+                    params: &bytes,
+                    state,
+                    cancel: job.cancel,
+                };
+                March::new(gpu, shaders, store, canvas, inputs)
+            },
+        );
+        let marches = marches.collect::<Result<Vec<_>>>()?;
+        self.filled.stale = marches[0].stale().or(self.filled.stale.take());
+        then(
+            self.pace,
+            Bound { job, view, subject: self.subject, strategy, marches, spent: self.filled.timing },
+        )
+    }
+
+    fn show(&mut self, picture: &[[f32; 4]]) -> Result<()> {
+        self.filled.timing += self.canvases[0].show(&mut self.devices[0].gpu, picture)?;
+        Ok(())
+    }
+
+    fn draw(&mut self, Held { strategy, driver, .. }: &mut Held) -> Result<()> {
+        let update = driver.as_mut().map_or(Ok(Update::default()), |driver| driver.prepare(&self.view))?;
+        self.write(strategy, &update.writes)?;
+        let (setting, feedback) = match &update.picture {
+            Some(picture) => self.show(picture).map(|()| (Setting::FULL, Vec::new()))?,
+            None => {
+                let marched = self.bind(strategy, &update.state, Pace::march)?;
+                self.record(&marched);
+                (marched.paced.setting, marched.feedback)
+            }
+        };
+        let reported = driver.as_mut().and_then(|driver| driver.finish(&self.view, &feedback).quality);
+        let record = reported.or_else(|| self.devices[0].store.quality(strategy.base()?, self.job.source));
+        self.shown.verdict =
+            Some(Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale));
+        self.shown.hurried = setting != Setting::FULL;
+        self.shown.row.strategy = strategy.label();
+        Ok(())
+    }
+
+    /// Carries out a driver's writes, and recomputes what is made from them.
+    fn write(&mut self, strategy: &Strategy, writes: &[Write]) -> Result<()> {
+        if writes.is_empty() {
+            return Ok(());
+        }
+        let writes = writes.iter().map(|write| {
+            let binding = strategy.bindings.iter().find(|binding| binding.name == write.binding);
+            let unknown =
+                || Error::input(format!("the strategy {} has no binding `{}`", strategy.name, write.binding));
+            binding.map(|binding| (&*binding.set, write)).ok_or_else(unknown)
+        });
+        let sets: Vec<_> = strategy.sets().cloned().collect();
+        self.fill(&writes.collect::<Result<Vec<_>>>()?, &sets, RefillLimit { layers: 0, deadline: None })
+    }
+
+    fn record(&mut self, marched: &Marched) {
+        let (frame, pacing) = (&marched.paced, &self.job.viewport.pacing);
+        let work = frame.drawn.probe + frame.drawn.rest;
+        self.filled.timing = frame.timing;
+        self.shown.row = Row {
+            predicted_ms: frame.forecast.map(|forecast| forecast.ms),
+            predicted_sigma_ms: frame.forecast.map(|forecast| forecast.sigma_ms).filter(|&sigma| sigma > 0.0),
+            target_ms: marched.target_ms.filter(|_| pacing.target.is_some() || pacing.controller != "fixed"),
+            step: self.view.params.number("step").map(|_| marched.step),
+            scale: Some(frame.setting.scale),
+            probe_ms: frame.probe_ms,
+            forecast_host_ms: marched.forecast_host_ms,
+            samples: Some(work.samples as u64),
+            shaded: Some(work.shaded as u64),
+            skips: Some(work.skips as u64),
+            submissions: Some(frame.drawn.submissions),
+            device_ms: marched.device_ms.iter().map(|ms| format!("{ms:.4}")).collect::<Vec<_>>().join(" "),
+            watched: frame.watched.clone(),
+            ..std::mem::take(&mut self.shown.row)
+        };
+        let out_of_reach = marched.target_ms.filter(|_| frame.unreachable);
+        self.shown.notes.extend(
+            out_of_reach.map(|ms| format!("even the coarsest setting misses the target of {ms:.3} ms")),
+        );
+        self.shown.notes.extend(
+            Encoding::new(self.job.source.header(), &self.job.profile.abilities).fallback().map(Into::into),
+        );
+        self.shown.row.target_out_of_reach = out_of_reach.is_some();
+    }
+}
