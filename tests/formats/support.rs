@@ -12,7 +12,8 @@ pub fn test_data(test: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("VOXBENCH_TEST_DATA").map(PathBuf::from);
     if folder.is_none() {
         // Unlike `eprintln!`, this is not captured by the test harness.
-        writeln!(std::io::stderr(), "skipped {test}: VOXBENCH_TEST_DATA is not set").unwrap();
+        let line = format!("skipped {test}: VOXBENCH_TEST_DATA is not set\n");
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     folder
 }

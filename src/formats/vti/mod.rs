@@ -15,7 +15,7 @@ use outline::Outline;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let outline = Outline::read(path)?;
-    let kind = outline.file.require("type")?;
+    let kind = outline.file.get("type").context("it is not a VTK XML file")?;
     ensure!(kind == "ImageData", "it holds VTK {kind}, not ImageData");
     ensure!(outline.pieces.len() == 1, "it has {} pieces, and only one is supported", outline.pieces.len());
     let names: Vec<&str> =
