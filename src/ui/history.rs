@@ -35,6 +35,8 @@ pub struct Memory {
 pub struct Stay {
     pub provision: Event,
     pub eviction: Option<Event>,
+    /// Tells apart the sets of one name that are resident together, such as two transfer functions' maps.
+    pub copy: usize,
 }
 
 /// Samples by frame, oldest first.
@@ -115,7 +117,13 @@ impl History {
                 if let Some(index) = oldest_ended.filter(|_| self.stays.len() >= MAX_EVENTS) {
                     self.stays.remove(index);
                 }
-                self.stays.push(Stay { provision: event.clone(), eviction: None });
+                let namesakes = self
+                    .stays
+                    .iter()
+                    .filter(|stay| stay.eviction.is_none() && stay.provision.set == event.set);
+                let copy =
+                    (0..).find(|&copy| namesakes.clone().all(|stay| stay.copy != copy)).unwrap_or_default();
+                self.stays.push(Stay { provision: event.clone(), eviction: None, copy });
             }
             EventKind::Evict => {
                 if let Some(stay) =
@@ -160,6 +168,7 @@ mod tests {
             history.note(&event(EventKind::Evict, texture));
         }
         assert_eq!(history.stays.len(), MAX_EVENTS);
+        assert!(history.stays[1..].iter().all(|stay| stay.copy == 1), "they share the second lane");
         let resident = history.stays.iter().filter(|stay| stay.eviction.is_none());
         assert_eq!(resident.map(|stay| stay.provision.texture).collect::<Vec<_>>(), [Some(0)]);
     }

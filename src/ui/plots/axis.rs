@@ -67,7 +67,8 @@ impl FrameAxis {
 
     pub fn frames(&self) -> RangeInclusive<f64> {
         let end = self.end.unwrap_or(self.newest).max(self.span());
-        end - self.span()..=end
+        // A little before the first frame, so that its marks are whole.
+        end - 1.01 * self.span()..=end
     }
 
     /// Fills the rest of `ui` with a plot, through which the user can move this axis.

@@ -1,6 +1,8 @@
 //! The line above a plot: its title and its key, which would hide data if it lay inside.
 
-use eframe::egui::{Color32, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, vec2};
+use eframe::egui::{
+    Color32, FontId, Painter, Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2,
+};
 
 /// How something is drawn.
 #[derive(Clone, Copy)]
@@ -54,9 +56,17 @@ pub fn show<S: Into<String>>(
         );
         ui.label(RichText::new(unit).size(11.0));
         for (mark, color, text) in key {
-            let (space, _) = ui.allocate_exact_size(vec2(15.0, 7.0), Sense::hover());
-            mark.paint(ui.painter(), space.with_min_x(space.left() + 4.0), color);
-            ui.label(RichText::new(text).size(11.0));
+            // One piece, so that a line never breaks between a mark and its words.
+            let text_color = ui.visuals().text_color();
+            let text = ui.painter().layout_no_wrap(text.into(), FontId::proportional(11.0), text_color);
+            let (space, response) = ui.allocate_exact_size(text.size() + vec2(20.0, 0.0), Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text.text()));
+            mark.paint(
+                ui.painter(),
+                Rect::from_center_size(space.left_center() + vec2(10.0, 0.0), vec2(11.0, 7.0)),
+                color,
+            );
+            ui.painter().galley(space.min + vec2(20.0, 0.0), text, text_color);
         }
     });
 }

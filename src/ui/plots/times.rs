@@ -37,8 +37,10 @@ pub fn frame_time(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: 
     let heights = outlines.iter().flat_map(|(_, outline)| outline).map(|(_, times)| times.actual);
     axis.plot(ui, Scale::up_to(heights, "ms"), |plot| {
         for (name, outline) in &outlines {
-            let line = Line::new(*name, points(outline, |times| Some(times.actual)));
-            plot.line(line.color(colors.of(name)).width(1.5));
+            let (line, color) = (points(outline, |times| Some(times.actual)), colors.of(name));
+            // A still scene has one frame, which a line would not show.
+            plot.points(Points::new(*name, Vec::from_iter(line.last().copied())).color(color).radius(2.0));
+            plot.line(Line::new(*name, line).color(color).width(1.5));
         }
     });
 }
