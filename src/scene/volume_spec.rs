@@ -140,7 +140,8 @@ impl VolumeSpec {
             })?,
             None => {
                 let (raw, variable) = (self.raw.clone(), self.variable.clone());
-                let options = formats::Options { spacing, raw, variable, channel: self.channel };
+                let options =
+                    formats::Options { spacing, raw, variable, channel: self.channel, resample: false };
                 formats::open(&folder.join(self.path.as_deref().unwrap_or(Path::new(""))), &options)?
             }
         };
