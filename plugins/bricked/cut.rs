@@ -10,7 +10,7 @@ use super::pyramid::{Brick, PerBrick, Pyramid};
 /// Bricks that cover the visited cells once and fit the pool.
 pub struct Cut {
     pub wanted: PerBrick<bool>,
-    /// What must be read for it, in order.
+    /// What must be read for it. Bricks that are likely to show come first: the others seldom change the picture.
     pub missing: Vec<Brick>,
 }
 
@@ -38,6 +38,7 @@ impl Cut {
         }
 
         let (mut wanted, mut doubtful) = (PerBrick::new(pyramid, false), Vec::new());
+        let mut likely_shows = PerBrick::new(pyramid, false);
         let entry = |brick, shows| (urgency(view, pyramid, brick), brick, shows);
         let roots = pyramid.bricks_of(pyramid.top).filter(|&root| needed[root] && root.level > 0);
         let mut queue: BinaryHeap<_> =
@@ -59,14 +60,15 @@ impl Cut {
             };
             (room, wanted[brick]) = (left, false);
             for (child, shows) in children {
-                wanted[child] = true;
+                (wanted[child], likely_shows[child]) = (true, shows);
                 queue.extend((child.level > 0).then(|| entry(child, shows)));
             }
         }
 
         let unpinned = (0..pyramid.top).rev().flat_map(|level| pyramid.bricks_of(level));
-        let missing =
+        let mut missing: Vec<_> =
             unpinned.filter(|&brick| wanted[brick] && !pool.is_ready(brick)).chain(doubtful).collect();
+        missing.sort_by_key(|&brick| !likely_shows[brick]);
         Self { wanted, missing }
     }
 

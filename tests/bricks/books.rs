@@ -180,6 +180,15 @@ fn a_voxel_that_decimation_misses_is_found_and_empty_bricks_take_no_slot() {
 }
 
 #[test]
+fn matter_is_read_before_the_space_around_it_is_proved_empty() {
+    // The last layer of 64 cells, and by its aprons the one before.
+    let desk = Desk::new(&[64], |at| if at.z >= 56 { 255 } else { 0 });
+    let Settled { uploads, .. } = desk.settle(&mut *desk.driver(1000), |_, _| true);
+    assert_eq!(uploads.len(), 1 + 512_usize.div_ceil(30));
+    assert_eq!(uploads[1..10].iter().sum::<usize>(), 128, "{uploads:?}");
+}
+
+#[test]
 fn a_small_pool_settles_even_if_the_visited_cells_keep_changing() {
     let desk = Desk::new(&[64], |_| 255);
     let mut driver = desk.driver(100);

@@ -133,6 +133,19 @@ fn a_small_budget_draws_coarser_with_no_hole_and_says_so() {
 }
 
 #[test]
+fn the_longer_steps_of_coarse_bricks_gather_the_same_opacity() {
+    let bench = Bench::new();
+    bench.volume("data.npy", [33; 3], |_| 70_u8);
+    let [mut bricked, mut dvr] = pair(&bench, "", Options::default());
+    // Uniform fog is the same at every level, and these budgets mix the levels in different ways.
+    for budget in ["3 KiB", "40 KiB", "120 KiB"] {
+        let row = last_row(bricked.set("device.budget", budget));
+        assert!(row.quality == Some(State::Reduced) && row.samples < last_row(&mut dvr).samples, "{row:?}");
+        assert!(max_difference(&bricked.main(), &dvr.main()) < 1e-4, "{budget}");
+    }
+}
+
+#[test]
 fn a_stream_and_an_edit_are_followed() {
     let (_bench, mut pair) = sphere("stream: {rate: 6}");
     for _ in 0..3 {
