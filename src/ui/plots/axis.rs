@@ -83,7 +83,9 @@ impl FrameAxis {
         let x_axis =
             AxisHints::new_x().formatter(|mark, _| format!("frame {}", format_number(mark.value, 1)));
         let y_axis = AxisHints::new_y().min_thickness(VALUE_AXIS_WIDTH);
-        let y_axis = if unit.is_some() { y_axis } else { y_axis.formatter(|_, _| String::new()) };
+        // As a 32-bit float, 3 times 0.1 prints as 0.3.
+        let y_axis = y_axis
+            .formatter(move |mark, _| unit.map(|_| (mark.value as f32).to_string()).unwrap_or_default());
         let describe = move |hovered: &HoverPosition| match (hovered, unit) {
             (HoverPosition::NearDataPoint { plot_name, position, .. }, Some(unit)) => {
                 Some(format!("{plot_name}\nframe {:.0}: {:.2} {unit}", position.x, position.y))

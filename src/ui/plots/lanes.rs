@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Color
     }
     for &(set, copy) in lanes.iter().filter(|_| height >= LOWEST_NAMED_LANE) {
         let (font, color) = (FontId::proportional((height + 0.5).floor().min(11.0)), Color32::from_gray(225));
-        painter.text(pos2(area.left() + 4.0, y(set, copy)), Align2::LEFT_CENTER, set, font, color);
+        painter.text(pos2(area.left() + 9.0, y(set, copy)), Align2::LEFT_CENTER, set, font, color);
     }
     for (event, copy) in marked {
         let place =
