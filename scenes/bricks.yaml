@@ -1,5 +1,5 @@
-# A generated head that is never held whole. The left pool holds every brick that the rays reach, until
-# the budget falls; the right one has bricks twice as large, and so fewer of them.
+# A generated head that is never held whole, in bricks of two sizes. Each pool holds every brick that
+# its rays reach until the budget falls, and then draws the far ones coarser.
 version: 1
 device: {budget: 48 MiB}
 volumes:
@@ -8,7 +8,7 @@ viewports:
   small_bricks:
     type: bricked
     size: [384, 384]
-    params: {brick: 16, read_limit: 1}
+    params: {brick: 16, read_limit: 4}
     camera: &camera {position: [325, -325, 180], target: [96, 96, 96], up: [0, 0, 1], fov: 30}
     transfer: &bone
       points:
@@ -18,7 +18,7 @@ viewports:
   large_bricks:
     type: bricked
     size: [384, 384]
-    params: {brick: 32, read_limit: 1}
+    params: {brick: 32, read_limit: 4}
     camera: *camera
     transfer: *bone
 timeline:
