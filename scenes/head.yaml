@@ -1,4 +1,5 @@
 # A generated head under two strategies: the full grid, and one of half the resolution.
+# Halfway through the orbit the budget falls, and later it returns.
 version: 1
 device: {budget: 96 MiB}
 volumes:
@@ -6,22 +7,24 @@ volumes:
 viewports:
   full:
     type: dvr
-    camera: &camera {position: [270, -270, 150], target: [80, 80, 80], up: [0, 0, 1], fov: 30}
+    camera: &camera {position: [270, -240, 150], target: [80, 80, 80], up: [0, 0, 1], fov: 30}
     transfer: &skin_and_bone
       points:
-        - {value: -600, color: [0.85, 0.5, 0.35], opacity: 0}
-        - {value: -300, color: [0.9, 0.6, 0.45], opacity: 0.12}
-        - {value: -100, color: [0.9, 0.6, 0.45], opacity: 0}
-        - {value: 150, color: [0.8, 0.1, 0.1], opacity: 0}
-        - {value: 300, color: [0.9, 0.3, 0.2], opacity: 0.5}
-        - {value: 600, color: [1, 0.97, 0.88], opacity: 0.9}
-    pacing: {controller: predictive}
+        - {value: -700, color: [0.85, 0.55, 0.4], opacity: 0}
+        - {value: -400, color: [0.9, 0.65, 0.5], opacity: 0.1}
+        - {value: -100, color: [0.9, 0.65, 0.5], opacity: 0}
+        - {value: 130, color: [0.9, 0.2, 0.15], opacity: 0}
+        - {value: 260, color: [0.95, 0.7, 0.55], opacity: 0.15}
+        - {value: 800, color: [1, 0.97, 0.88], opacity: 0.9}
+    params: &params {jitter: true}
+    pacing: &pacing {controller: predictive}
   reduced:
     type: dvr
     strategy: reduced
     camera: *camera
     transfer: *skin_and_bone
-    pacing: {controller: predictive}
+    params: *params
+    pacing: *pacing
 timeline:
   frames: 120
   events:

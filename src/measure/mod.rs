@@ -1,6 +1,7 @@
 //! Replays, and the files that they leave: tables, a summary and a report.
 
 mod distribution;
+mod holding;
 mod provenance;
 mod replay;
 mod report;
@@ -9,7 +10,8 @@ mod summary;
 mod table;
 
 pub use distribution::Distribution;
+pub use holding::{Forecast, Holding};
 pub use provenance::{DataHash, Provenance};
 pub use replay::Replay;
 pub use run_folder::RunFolder;
-pub use summary::{FirstFrame, Forecast, Summary, Totals, ViewportSummary};
+pub use summary::{FirstFrame, Summary, Totals, ViewportSummary};

@@ -25,6 +25,8 @@ pub struct Provenance {
     pub adapter: AdapterReport,
     /// Its driver.
     pub driver: String,
+    /// The adapter of each device that shared the frames, led by a number that is the same for the same one.
+    pub devices: Vec<String>,
     /// The scene's file or name, as it was given. Relative paths in the scene start from its folder.
     pub scene_path: String,
     /// The scene as frame 0 finds it, with what was automatic written out, and its timeline.
@@ -60,6 +62,10 @@ impl Provenance {
             version: env!("CARGO_PKG_VERSION"),
             adapter: session.adapter().clone(),
             driver: session.adapter().driver.clone(),
+            devices: session
+                .devices()
+                .map(|(number, adapter)| format!("{number}: {}", adapter.name))
+                .collect(),
             scene_path: document.path().display().to_string(),
             scene,
             data: Vec::new(),

@@ -3,13 +3,36 @@
 use std::time::Duration;
 
 use super::report::{self, Thumbnail, Trace};
-use super::run_folder::{EVENTS, FRAMES, REPORT, SUMMARY};
+use super::run_folder::{EVENTS, FORECASTS, FRAMES, REPORT, SUMMARY};
 use super::summary::Tally;
 use super::{Provenance, RunFolder, Summary};
 use crate::scene::{Command, Document, Timeline};
 use crate::session::{Draw, Frame, Options, Row, Session};
 use crate::strategy::{Event, EventKind};
 use crate::{Error, Result};
+
+/// A row of `forecasts.csv`, which exists where a scene watches predictors.
+#[derive(serde::Serialize)]
+struct Watched {
+    frame: u64,
+    viewport: String,
+    predictor: String,
+    predicted_ms: f64,
+    gpu_ms: f64,
+}
+
+impl Watched {
+    fn of(row: &Row) -> impl Iterator<Item = Self> {
+        let Row { frame, gpu_ms, .. } = *row;
+        row.watched.iter().cloned().map(move |(predictor, predicted_ms)| Self {
+            frame,
+            viewport: row.viewport.clone(),
+            predictor,
+            predicted_ms,
+            gpu_ms,
+        })
+    }
+}
 
 /// A scene that is loaded and ready to be played.
 pub struct Replay {
@@ -44,6 +67,7 @@ impl Replay {
         folder.prepare()?;
         let mut rows = folder.table(FRAMES, &Row::default())?;
         let mut events = folder.table(EVENTS, &Event::new(EventKind::Problem, "", ""))?;
+        let mut forecasts = None;
         let (mut tally, mut trace) = (Tally::new(self.frames()), Trace::new(self.frames()));
         let played = self.timeline.commands().enumerate().try_for_each(|(index, commands)| {
             std::thread::sleep(interval.filter(|_| index > 0).unwrap_or_default());
@@ -53,6 +77,11 @@ impl Replay {
             })?;
             events.append(&frame.events)?;
             rows.append(&frame.rows)?;
+            let watched: Vec<_> = frame.rows.iter().flat_map(Watched::of).collect();
+            if let (Some(example), None) = (watched.first(), &forecasts) {
+                forecasts = Some(folder.table(FORECASTS, example)?);
+            }
+            forecasts.iter_mut().try_for_each(|table| table.append(&watched))?;
             tally.add(&frame);
             trace.add(&frame);
             on_frame(&frame);

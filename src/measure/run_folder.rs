@@ -11,9 +11,10 @@ use crate::{Error, Result};
 
 pub(super) const FRAMES: &str = "frames.csv";
 pub(super) const EVENTS: &str = "events.csv";
+pub(super) const FORECASTS: &str = "forecasts.csv";
 pub(super) const SUMMARY: &str = "summary.json";
 pub(super) const REPORT: &str = "report.html";
-const FILES: [&str; 4] = [FRAMES, EVENTS, SUMMARY, REPORT];
+const FILES: [&str; 5] = [FRAMES, EVENTS, FORECASTS, SUMMARY, REPORT];
 
 /// A place for a run's files. Other files in it are left alone.
 pub struct RunFolder {

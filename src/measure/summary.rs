@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Distribution, Provenance};
+use super::holding::Errors;
+use super::{Distribution, Forecast, Holding, Provenance};
 use crate::pacing::Clock;
 use crate::session::{Frame, Row};
 use crate::strategy::EventKind;
@@ -42,23 +43,22 @@ pub struct ViewportSummary {
     pub gpu_ms: Option<Distribution>,
     /// Wall time.
     pub wall_ms: Option<Distribution>,
+    /// The distance between samples.
+    pub step: Option<Distribution>,
+    /// The image scale.
+    pub scale: Option<Distribution>,
     /// How far the forecasts were off.
     pub forecast: Forecast,
+    /// The same for each watched predictor.
+    pub watched: IndexMap<String, Forecast>,
+    /// How well the target was held, if there was one.
+    pub target: Option<Holding>,
     /// How many frames took more GPU time than their target, if any had one.
     pub frames_over_target: Option<u64>,
     /// How many frames each strategy drew, frame 0 included.
     pub strategies: IndexMap<String, u64>,
     /// Frame 0.
     pub first_frame: Option<FirstFrame>,
-}
-
-/// The error of `predicted_ms` against `gpu_ms`.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Forecast {
-    /// The size of the error, as a share of `gpu_ms`.
-    pub relative_error: Option<Distribution>,
-    /// The mean of forecast minus measurement.
-    pub bias_ms: Option<f64>,
 }
 
 /// The times of frame 0.
@@ -94,7 +94,7 @@ pub(super) fn is_measurement(row: &Row, frames: u32) -> bool {
     !row.strategy.is_empty() && (row.frame > 0 || frames == 1)
 }
 
-/// Keeps three numbers per row, so that percentiles are exact.
+/// Keeps a few numbers per row, so that percentiles are exact.
 #[derive(Default)]
 pub(super) struct Tally {
     planned_frames: u32,
@@ -108,8 +108,13 @@ pub(super) struct Tally {
 struct ViewportTally {
     gpu_ms: Vec<f64>,
     wall_ms: Vec<f64>,
-    relative_errors: Vec<f64>,
-    summed_error_ms: f64,
+    steps: Vec<f64>,
+    scales: Vec<f64>,
+    forecast: Errors,
+    watched: IndexMap<String, Errors>,
+    from_target: Errors,
+    worst_overshoot_ms: f64,
+    frames_out_of_reach: u64,
     frames_over_target: Option<u64>,
     strategies: IndexMap<String, u64>,
     first_frame: Option<FirstFrame>,
@@ -168,22 +173,33 @@ impl ViewportTally {
     fn measure(&mut self, row: &Row) {
         self.gpu_ms.push(row.gpu_ms);
         self.wall_ms.push(row.wall_ms);
-        if let Some(predicted) = row.predicted_ms.filter(|_| row.gpu_ms > 0.0) {
-            self.relative_errors.push((predicted - row.gpu_ms).abs() / row.gpu_ms);
-            self.summed_error_ms += predicted - row.gpu_ms;
+        self.steps.extend(row.step);
+        self.scales.extend(row.scale);
+        row.predicted_ms.into_iter().for_each(|predicted| self.forecast.add(predicted, row.gpu_ms));
+        for (predictor, predicted) in &row.watched {
+            self.watched.entry(predictor.clone()).or_default().add(*predicted, row.gpu_ms);
         }
-        if let Some(target) = row.target_ms {
-            *self.frames_over_target.get_or_insert(0) += u64::from(row.gpu_ms > target);
+        let Some(target) = row.target_ms else { return };
+        *self.frames_over_target.get_or_insert(0) += u64::from(row.gpu_ms > target);
+        self.frames_out_of_reach += u64::from(row.target_out_of_reach);
+        self.worst_overshoot_ms = self.worst_overshoot_ms.max(row.gpu_ms - target);
+        if row.gpu_ms > target || row.coarseness > Some(1.0) {
+            self.from_target.add(row.gpu_ms, target);
         }
     }
 
     fn into_summary(self) -> ViewportSummary {
-        let relative_error = Distribution::of(self.relative_errors);
-        let bias_ms = relative_error.map(|errors| self.summed_error_ms / errors.count as f64);
+        let Self { worst_overshoot_ms, frames_out_of_reach, .. } = self;
+        let holding =
+            Holding { rmse_ms: self.from_target.finish().rmse_ms, worst_overshoot_ms, frames_out_of_reach };
         ViewportSummary {
             gpu_ms: Distribution::of(self.gpu_ms),
             wall_ms: Distribution::of(self.wall_ms),
-            forecast: Forecast { relative_error, bias_ms },
+            step: Distribution::of(self.steps),
+            scale: Distribution::of(self.scales),
+            forecast: self.forecast.finish(),
+            watched: self.watched.into_iter().map(|(name, errors)| (name, errors.finish())).collect(),
+            target: self.frames_over_target.map(|_| holding),
             frames_over_target: self.frames_over_target,
             strategies: self.strategies,
             first_frame: self.first_frame,

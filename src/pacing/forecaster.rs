@@ -3,20 +3,17 @@
 use super::cost_model::CostModel;
 use super::{Drawn, Part, Setting, Work};
 
-/// Relative standard deviations of an estimate of work: from a probe alone, from a probe that is
-/// compared with the last frame's, and from the last frame when the view has moved a little.
-const PROBE_ALONE: f64 = 0.05;
-const PROBE_COMPARED: f64 = 0.015;
-const LAST_FRAME: f64 = 0.06;
 /// A probe is worth running on every moving frame if it takes less of the frame than this.
 const CHEAP_PROBE: f64 = 0.06;
+/// The weight of each frame in the running check of forecasts against their standard deviations.
+const CALIBRATION_RATE: f64 = 0.1;
 
 /// A time, with its standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {
     /// Milliseconds.
     pub ms: f64,
-    /// Milliseconds.
+    /// Milliseconds; 0 from a predictor that gives none.
     pub sigma_ms: f64,
 }
 
@@ -31,11 +28,29 @@ pub enum Change {
     Jump,
 }
 
+/// Where an estimate of work comes from, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Basis {
+    SameView,
+    /// A probe, corrected by how the last frame compared with its own probe.
+    ComparedProbe,
+    LoneProbe,
+    NearbyView,
+    OtherView,
+}
+
+impl Basis {
+    /// The relative standard deviation of such an estimate.
+    fn error(self) -> f64 {
+        [0.0, 0.015, 0.05, 0.06, 0.5][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Estimate {
     setting: Setting,
     work: Work,
-    error: f64,
+    basis: Basis,
 }
 
 /// Forecasts the frames of one strategy in one viewport.
@@ -47,6 +62,8 @@ pub struct Forecaster {
     estimate: Option<Estimate>,
     /// The last frame's work over what its probe tiles suggested.
     probe_bias: Option<f64>,
+    /// The mean square of recent errors, in their standard deviations.
+    surprise: Option<f64>,
     probe_ms: f64,
     frame_ms: f64,
 }
@@ -54,64 +71,90 @@ pub struct Forecaster {
 impl Forecaster {
     /// Starts a frame.
     pub fn expect(&mut self, change: Change) {
-        match change {
-            Change::None => {}
-            Change::Gradual => self.estimate.iter_mut().for_each(|estimate| estimate.error = LAST_FRAME),
+        let at_best = match change {
+            Change::None => Basis::SameView,
+            Change::Gradual => Basis::NearbyView,
             Change::Jump => {
-                (self.estimate, self.probe_bias) = (None, None);
+                self.probe_bias = None;
                 self.model.iter_mut().for_each(|model| model.doubt(0.05, 0.1));
+                Basis::OtherView
             }
-        }
+        };
+        self.estimate.iter_mut().for_each(|estimate| estimate.basis = estimate.basis.max(at_best));
+    }
+
+    fn basis(&self) -> Basis {
+        self.estimate.map_or(Basis::OtherView, |estimate| estimate.basis)
+    }
+
+    /// Whether nothing is known of this view's work.
+    pub fn is_blind(&self) -> bool {
+        self.basis() == Basis::OtherView
     }
 
     /// Whether a probe would tell anything new.
     pub fn could_use_probe(&self) -> bool {
-        self.estimate.is_none_or(|estimate| estimate.error >= LAST_FRAME)
+        self.basis() >= Basis::NearbyView
     }
 
     /// Whether a probe is needed, or costs so little that it is worth having for the forecast alone.
     pub fn wants_probe(&self) -> bool {
-        self.estimate.is_none() || self.could_use_probe() && self.probe_ms < CHEAP_PROBE * self.frame_ms
+        self.is_blind() || self.could_use_probe() && self.probe_ms < CHEAP_PROBE * self.frame_ms
     }
 
     /// The time of a share of the frame at a setting.
     pub fn forecast(&self, setting: Setting, share: f64) -> Option<Forecast> {
+        let forecast = self.uncalibrated(setting, share)?;
+        // Calm frames may narrow the band, but they say nothing about a jump.
+        let least = if self.probe_bias.is_some() { 0.25 } else { 1.0 };
+        Some(Forecast {
+            sigma_ms: forecast.sigma_ms * self.surprise.map_or(1.0, f64::sqrt).max(least),
+            ..forecast
+        })
+    }
+
+    fn uncalibrated(&self, setting: Setting, share: f64) -> Option<Forecast> {
         let estimate = self.estimate?;
         let Forecast { ms, sigma_ms } =
             self.model.as_ref()?.forecast(estimate.work.rescaled(estimate.setting, setting) * share);
-        let stretch = (setting.step_factor / estimate.setting.step_factor).ln().abs();
-        Some(Forecast { ms, sigma_ms: sigma_ms.hypot(ms * (estimate.error + 0.05 * stretch)) })
+        let stretch = (setting.coarseness() / estimate.setting.coarseness()).ln().abs();
+        Some(Forecast { ms, sigma_ms: sigma_ms.hypot(ms * (estimate.basis.error() + 0.05 * stretch)) })
     }
 
     /// Learns from a part of a frame.
     pub fn observe(&mut self, setting: Setting, part: Part, drawn: &Drawn, probe_share: Option<f64>) {
         let whole = drawn.probe + drawn.rest;
-        let timed = match part {
-            Part::Probe => drawn.probe,
-            Part::Rest => drawn.rest,
-            Part::All => whole,
-        };
         if drawn.timing.is_valid() {
-            match &mut self.model {
-                Some(_) if self.trained && part == Part::Probe => {}
-                Some(model) if self.trained => model.learn(timed, drawn.submissions, drawn.timing.ms),
-                model => *model = Some(CostModel::new(timed, drawn.submissions, drawn.timing.ms)),
-            }
-            self.trained |= part != Part::Probe;
-            *(if part == Part::Probe { &mut self.probe_ms } else { &mut self.frame_ms }) = drawn.timing.ms;
+            self.learn(setting, part, drawn, if part == Part::Rest { drawn.rest } else { whole });
         }
         let suggested = probe_share.map(|share| drawn.probe * share.recip());
-        self.estimate = Some(match (part, suggested) {
-            (Part::Probe, Some(suggested)) => {
-                let error = if self.probe_bias.is_some() { PROBE_COMPARED } else { PROBE_ALONE };
-                Estimate { setting, work: suggested * self.probe_bias.unwrap_or(1.0), error }
-            }
-            _ => {
+        let (work, basis) = match (suggested.filter(|_| part == Part::Probe), self.probe_bias) {
+            (Some(suggested), Some(bias)) => (suggested * bias, Basis::ComparedProbe),
+            (Some(suggested), None) => (suggested, Basis::LoneProbe),
+            (None, _) => {
                 let cost = |work: Work| self.model.as_ref().map(|model| model.forecast(work).ms);
                 self.probe_bias =
                     cost(whole).zip(suggested.and_then(cost)).map(|(real, suggested)| real / suggested);
-                Estimate { setting, work: whole, error: 0.0 }
+                (whole, Basis::SameView)
             }
-        });
+        };
+        self.estimate = Some(Estimate { setting, work, basis });
+    }
+
+    fn learn(&mut self, setting: Setting, part: Part, drawn: &Drawn, timed: Work) {
+        let ms = drawn.timing.ms;
+        let expected = self.uncalibrated(setting, timed.rays / (drawn.probe + drawn.rest).rays);
+        if let Some(expected) = expected.filter(|_| self.trained && part != Part::Probe) {
+            let surprise = self.surprise.get_or_insert(1.0);
+            *surprise +=
+                CALIBRATION_RATE * (((ms - expected.ms) / expected.sigma_ms).powi(2).min(25.0) - *surprise);
+        }
+        match &mut self.model {
+            Some(_) if self.trained && part == Part::Probe => {}
+            Some(model) if self.trained => model.learn(timed, drawn.submissions, ms),
+            model => *model = Some(CostModel::new(timed, drawn.submissions, ms)),
+        }
+        self.trained |= part != Part::Probe;
+        *(if part == Part::Probe { &mut self.probe_ms } else { &mut self.frame_ms }) = ms;
     }
 }

@@ -18,6 +18,6 @@ pub use forecaster::{Change, Forecast, Forecaster};
 pub use pacer::{Drawn, Goal, Paced, Part, Rig, Steering};
 pub use parts::{COUNTED, Parts};
 pub use predictors::{Predictor, Predictors, RayDepths};
-pub use setting::Setting;
+pub use setting::{Setting, Trade};
 pub use timing::{Clock, Timing};
 pub use work::Work;

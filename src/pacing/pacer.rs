@@ -1,8 +1,7 @@
 //! One frame under a controller: probe, choose, forecast, draw, learn.
 
-use super::{COUNTED, Controller, Forecast, Predictors, Setting, Timing, Work};
+use super::{COUNTED, Controller, Forecast, Forecaster, Predictors, Setting, Timing, Trade, Work};
 use crate::Result;
-use crate::scene::Adapt;
 
 /// A part of a frame's tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +47,7 @@ pub struct Goal<'a> {
     /// The GPU time to hold.
     pub target_ms: f64,
     /// What may change.
-    pub adapt: Adapt,
+    pub trade: Trade,
     /// The predictor that steers. While it cannot tell, [`COUNTED`] stands in.
     pub predictor: &'a str,
     /// Predictors whose forecasts are only recorded.
@@ -66,12 +65,17 @@ pub struct Paced {
     pub watched: Vec<(String, f64)>,
     /// Its whole GPU time.
     pub timing: Timing,
-    /// The part of that which went into probes.
+    /// What probes added to that: their time, less that of tiles which stayed in the picture.
     pub probe_ms: f64,
     /// Its last pass.
     pub drawn: Drawn,
     /// Whether it missed its target at the coarsest setting.
     pub unreachable: bool,
+}
+
+/// What submissions can be sized by.
+fn expected_ms(counted: &Forecaster, setting: Setting, share: f64) -> Option<f64> {
+    counted.forecast(setting, share).filter(|_| !counted.is_blind()).map(|forecast| forecast.ms)
 }
 
 /// A frame that has not been drawn yet, as a controller sees it.
@@ -102,13 +106,18 @@ impl<'a> Steering<'a> {
         self.spent
     }
 
+    /// Whether the view has jumped and has not been probed, so that the counted forecast is of another view.
+    pub fn is_blind(&self) -> bool {
+        self.predictors.counted.is_blind()
+    }
+
     /// The nearest coarseness that can be drawn.
     pub fn within_reach(&self, coarseness: f64) -> f64 {
-        if coarseness > 1.0 { coarseness.min(Setting::max_coarseness(self.goal.adapt)) } else { 1.0 }
+        if coarseness > 1.0 { coarseness.min(self.goal.trade.max_coarseness()) } else { 1.0 }
     }
 
     fn setting(&self, coarseness: f64) -> Setting {
-        Setting::new(self.within_reach(coarseness), self.goal.adapt)
+        self.goal.trade.setting(self.within_reach(coarseness))
     }
 
     /// Draws the probe tiles at a coarseness for the counted forecast, unless that would tell nothing new.
@@ -117,11 +126,7 @@ impl<'a> Steering<'a> {
         let Some(share) = self.rig.probe_share(setting).filter(|_| counted.could_use_probe()) else {
             return Ok(());
         };
-        let drawn = self.rig.draw(
-            setting,
-            Part::Probe,
-            counted.forecast(setting, share).map(|forecast| forecast.ms),
-        )?;
+        let drawn = self.rig.draw(setting, Part::Probe, expected_ms(counted, setting, share))?;
         counted.observe(setting, Part::Probe, &drawn, Some(share));
         self.spent += drawn.timing;
         self.probe_ms += drawn.timing.ms;
@@ -173,16 +178,13 @@ impl<'a> Steering<'a> {
         let setting = self.setting(coarseness);
         let share = self.share_left(setting);
         let part = if self.probed.take() == Some(setting) { Part::Rest } else { Part::All };
-        let drawn = self.rig.draw(
-            setting,
-            part,
-            self.predictors.counted.forecast(setting, share).map(|forecast| forecast.ms),
-        )?;
+        let drawn = self.rig.draw(setting, part, expected_ms(&self.predictors.counted, setting, share))?;
         self.predictors.counted.observe(setting, part, &drawn, self.rig.probe_share(setting));
         for predictor in self.predictors.others.values_mut().filter(|_| drawn.timing.is_valid()) {
             predictor.learn(setting, drawn.probe + drawn.rest, drawn.timing.ms / share);
         }
         self.spent += drawn.timing;
+        self.probe_ms = (self.probe_ms - drawn.timing.ms * (share.recip() - 1.0)).max(0.0);
         let unreachable = setting == self.setting(f64::INFINITY) && drawn.timing.ms > self.goal.target_ms;
         self.paced = Some(Paced {
             setting,

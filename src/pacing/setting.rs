@@ -18,29 +18,38 @@ impl Setting {
     /// As the scene asks.
     pub const FULL: Self = Self { step_factor: 1.0, scale: 1.0 };
 
-    /// The setting that takes one sample for every `coarseness` of [`Self::FULL`].
-    pub fn new(coarseness: f64, adapt: Adapt) -> Self {
-        let coarseness = coarseness.clamp(1.0, Self::max_coarseness(adapt));
-        let step_factor = match adapt {
-            Adapt::Step => coarseness,
-            Adapt::Scale => 1.0,
-            // The first doubling of the step shows less than any loss of pixels; then all three axes thin alike.
-            Adapt::Both => coarseness.min(2.0 * (coarseness / 2.0).cbrt()),
-        };
-        Self { step_factor, scale: (step_factor / coarseness).sqrt() }
-    }
-
     /// How many samples at full quality each of its samples stands for.
     pub fn coarseness(self) -> f64 {
         self.step_factor / self.scale.powi(2)
     }
+}
 
-    /// The coarseness at which the step is 16 times as long or the picture an eighth as wide.
-    pub fn max_coarseness(adapt: Adapt) -> f64 {
-        match adapt {
+/// How a coarseness is spent on step and scale.
+#[derive(Clone, Copy, Debug)]
+pub struct Trade {
+    /// What may change.
+    pub adapt: Adapt,
+    /// Where both may, the step alone grows up to this factor. From there all three axes thin alike.
+    pub step_first: f64,
+}
+
+impl Trade {
+    /// The setting that takes one sample for every `coarseness` of [`Setting::FULL`].
+    pub fn setting(self, coarseness: f64) -> Setting {
+        let step_factor = match self.adapt {
+            Adapt::Step => coarseness,
+            Adapt::Scale => 1.0,
+            Adapt::Both => coarseness.min(self.step_first * (coarseness / self.step_first).cbrt()),
+        };
+        Setting { step_factor, scale: (step_factor / coarseness).sqrt() }
+    }
+
+    /// The coarseness at which the picture is an eighth as wide or, if it must stay, the step 16 times as long.
+    pub fn max_coarseness(self) -> f64 {
+        match self.adapt {
             Adapt::Step => MAX_STEP_FACTOR,
             Adapt::Scale => MIN_SCALE.powi(-2),
-            Adapt::Both => MAX_STEP_FACTOR * MIN_SCALE.powi(-2),
+            Adapt::Both => self.step_first * MIN_SCALE.powi(-3),
         }
     }
 }

@@ -7,9 +7,11 @@ use super::subject::Subject;
 use super::turn::Job;
 use crate::Result;
 use crate::gpu::{March, Team};
-use crate::pacing::{Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing};
+use crate::pacing::{
+    Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing, Trade,
+};
 use crate::scene::{Adapt, Pacing, Target};
-use crate::strategy::{Strategy, View};
+use crate::strategy::{Load, Strategy, View};
 
 /// A target that is a share is of the quickest of this many first frames, which are drawn at full quality.
 const CALIBRATION_FRAMES: usize = 3;
@@ -101,7 +103,7 @@ impl Pace {
             device_ms: team.times_ms,
             paced,
         };
-        if target_ms.is_none() && job.source.load != crate::strategy::Load::Arriving {
+        if target_ms.is_none() && job.source.load != Load::Arriving {
             self.full_quality_ms.push(marched.paced.timing.ms - filling_ms);
         }
         Ok(marched)
@@ -142,7 +144,8 @@ impl Pace {
         let mut team =
             Team { marches, balancer, balance: pacing.balance, tint: pacing.tint, times_ms: Vec::new() };
         let adapt = if view.params.number("step").is_some() { pacing.adapt } else { Adapt::Scale };
-        let goal = Goal { target_ms, adapt, predictor, watched: &pacing.watch };
+        let trade = Trade { adapt, step_first: controller.step_first(team.marches[0].step(Setting::FULL)) };
+        let goal = Goal { target_ms, trade, predictor, watched: &pacing.watch };
         let steered = steer(Steering::new(&mut team, predictors, goal, spent), controller.as_mut())?;
         Ok((steered, team, host_ms))
     }

@@ -37,11 +37,13 @@ pub struct Row {
     pub budget_bytes: u64,
     /// The bytes that it copied into texture sets.
     pub uploaded_bytes: u64,
+    /// How many samples at full quality each sample stood for, by step and scale together.
+    pub coarseness: Option<f64>,
     /// The standard deviation of `predicted_ms`.
     pub predicted_sigma_ms: Option<f64>,
     /// The part of `gpu_ms` that went into filling sets.
     pub fill_ms: f64,
-    /// The part of `gpu_ms` that went into probe tiles, whether they stayed in the picture or not.
+    /// What probes added to `gpu_ms`: their time, less that of tiles which stayed in the picture.
     pub probe_ms: f64,
     /// The part of `wall_ms` in which predictors worked on the host.
     pub forecast_host_ms: f64,

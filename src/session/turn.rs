@@ -232,6 +232,7 @@ impl Turn<'_> {
             target_ms: marched.target_ms.filter(|_| pacing.target.is_some() || pacing.controller != "fixed"),
             step: self.view.params.number("step").map(|_| marched.step),
             scale: Some(frame.setting.scale),
+            coarseness: Some(frame.setting.coarseness()),
             probe_ms: frame.probe_ms,
             forecast_host_ms: marched.forecast_host_ms,
             samples: Some(work.samples as u64),

@@ -1,9 +1,11 @@
 //! The engine through its public API. Expected values come from mathematics or from the reference marcher.
 
+mod balance;
 mod budget;
 mod contracts;
 mod geometry;
 mod integration;
+mod krls;
 mod ledger;
 mod pacing;
 mod reduction;

@@ -2,7 +2,7 @@
 
 use voxbench::pacing::{
     Change, Clock, Controller, Drawn, Goal, Paced, Part, Parts, Predictors, Rig, Setting, Steering, Timing,
-    Work,
+    Trade, Work,
 };
 use voxbench::scene::{Adapt, Command};
 use voxbench::session::{Draw, Need};
@@ -72,8 +72,12 @@ impl Run {
         });
         self.rig.view = view;
         let watched = &["last-frame".into()];
-        let goal =
-            Goal { target_ms: TARGET_MS, adapt: self.adapt, predictor: self.controller.predictor(), watched };
+        let goal = Goal {
+            target_ms: TARGET_MS,
+            trade: Trade { adapt: self.adapt, step_first: 2.0 },
+            predictor: self.controller.predictor(),
+            watched,
+        };
         Steering::new(&mut self.rig, &mut self.predictors, goal, Timing::ZERO)
             .finish(Some(self.controller.as_mut()))
             .unwrap()
@@ -196,5 +200,19 @@ fn waiting_between_frames_is_recorded_apart_from_their_time() {
             && row.gpu_ms <= row.wall_ms
             && row.wall_ms <= start.elapsed().as_secs_f64() * 1e3 - 16.0,
         "{row:?}"
+    );
+}
+
+#[test]
+fn two_pass_never_overshoots_a_gradual_change_and_pays_in_quality() {
+    let [two_pass, predictive] = ["two-pass", "predictive"].map(|name| {
+        let mut run = Run::new(name, Adapt::Both);
+        (0..20).map(|frame| run.frame((600.0 + f64::from(frame), 0.5))).last().unwrap()
+    });
+    assert!((0.9..1.02).contains(&(two_pass.timing.ms / TARGET_MS)), "{two_pass:?}");
+    // The first pass takes a quarter of the second's time, so the second gets four fifths of the target.
+    assert!(
+        (1.2..1.35).contains(&(two_pass.setting.coarseness() / predictive.setting.coarseness())),
+        "{two_pass:?} {predictive:?}"
     );
 }

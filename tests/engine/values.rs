@@ -167,8 +167,9 @@ fn one_line_gives_one_picture_however_many_points_state_it() {
     let [two, others @ ..] = [2, 9, 10, 16, 4096].map(|count| {
         let point = |index: u32| {
             format!(
-                "{{value: {0}, color: [{0}, 0.5, 1], opacity: {0}}}",
-                f64::from(index) / f64::from(count - 1)
+                "{{value: {0}, color: [{0}, 0.5, 1], opacity: {1}}}",
+                f64::from(index) / f64::from(count - 1),
+                0.9 * f64::from(index) / f64::from(count - 1)
             )
         };
         session
@@ -179,10 +180,10 @@ fn one_line_gives_one_picture_however_many_points_state_it() {
             .main()
     });
     assert!(middle(&two)[3] > 0.4);
-    // The last opacity is read as 0.9999, which tilts a long last ramp more than a short one.
+
     others
         .iter()
-        .for_each(|other| assert!(max_difference(&two, other) < 1e-4, "{}", max_difference(&two, other)));
+        .for_each(|other| assert!(max_difference(&two, other) < 1e-5, "{}", max_difference(&two, other)));
 }
 
 #[test]

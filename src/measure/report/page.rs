@@ -15,6 +15,7 @@ use crate::strategy::EventKind;
 
 const STYLE: &str = include_str!("style.css");
 const TIME: Unit = Unit { quantity: "time", symbol: "ms", size: 1.0 };
+const STEP: Unit = Unit { quantity: "step", symbol: "voxels", size: 1.0 };
 const MEMORY: Unit = Unit { quantity: "texture sets", symbol: "MiB", size: 1024.0 * 1024.0 };
 
 /// The whole report.
@@ -29,6 +30,7 @@ pub fn page(summary: &Summary, trace: &Trace, thumbnails: &[Thumbnail]) -> Strin
         budget(trace),
         evictions(trace),
         forecasts(trace),
+        pacing(summary, trace),
         provenance(summary),
         events(trace),
     ];
@@ -147,9 +149,57 @@ fn forecasts(trace: &Trace) -> String {
         ];
         let series =
             series.map(|(label, curve, color, role)| Series { label: label.into(), curve, color, role });
-        element("h3", name) + &line_plot(trace.frames, TIME, series.into())
+        let watched =
+            times.watched.iter().zip(COLORS[1..4].iter().cycle()).map(|((predictor, curve), &color)| {
+                Series { label: format!("by {predictor}"), curve, color, role: Role::Companion }
+            });
+        element("h3", name) + &line_plot(trace.frames, TIME, series.into_iter().chain(watched).collect())
     });
     element("h2", "Predicted against actual time") + &plots.collect::<String>()
+}
+
+/// Empty where no viewport had a target.
+fn pacing(summary: &Summary, trace: &Trace) -> String {
+    let number = |value: Option<f64>| value.map_or("–".into(), |value| format!("{value:.2}"));
+    let rows = summary.viewports.iter().filter_map(|(name, viewport)| {
+        let (target, mean) =
+            (viewport.target?, |spread: Option<Distribution>| spread.map(|spread| spread.mean));
+        let figures = [
+            target.rmse_ms,
+            Some(target.worst_overshoot_ms),
+            mean(viewport.step),
+            mean(viewport.scale),
+            viewport.forecast.rmse_ms,
+        ];
+        Some(
+            [name.clone(), target.frames_out_of_reach.to_string()]
+                .into_iter()
+                .chain(figures.map(number))
+                .collect(),
+        )
+    });
+    let rows: Vec<Vec<String>> = rows.collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    let header = [
+        "viewport",
+        "frames out of reach",
+        "RMSE from target (ms)",
+        "worst overshoot (ms)",
+        "mean step",
+        "mean scale",
+        "forecast RMSE (ms)",
+    ];
+    let steps = trace.viewports.iter().zip(COLORS.into_iter().cycle()).map(|((name, times), color)| Series {
+        label: name.clone(),
+        curve: &times.step,
+        color,
+        role: Role::Time,
+    });
+    element("h2", "Holding the target")
+        + &table("numbers", &header, rows)
+        + &line_plot(trace.frames, STEP, steps.collect())
 }
 
 fn events(trace: &Trace) -> String {

@@ -27,6 +27,8 @@ pub struct Times {
     pub wall: Curve,
     pub predicted: Curve,
     pub target: Curve,
+    pub step: Curve,
+    pub watched: IndexMap<String, Curve>,
 }
 
 impl Trace {
@@ -48,13 +50,21 @@ impl Trace {
         let frames = self.frames;
         for row in frame.rows.iter().filter(|row| is_measurement(row, frames)) {
             let times = self.viewports.entry(row.viewport.clone()).or_insert_with(|| {
-                let [gpu, wall, predicted, target] = std::array::repeat(Curve::new(frames));
-                Times { gpu, wall, predicted, target }
+                let [gpu, wall, predicted, target, step] = std::array::repeat(Curve::new(frames));
+                Times { gpu, wall, predicted, target, step, watched: IndexMap::new() }
             });
             times.gpu.add(frame.index, Some(row.gpu_ms));
             times.wall.add(frame.index, Some(row.wall_ms));
             times.predicted.add(frame.index, row.predicted_ms);
             times.target.add(frame.index, row.target_ms);
+            times.step.add(frame.index, row.step);
+            for (predictor, ms) in &row.watched {
+                times
+                    .watched
+                    .entry(predictor.clone())
+                    .or_insert_with(|| Curve::new(frames))
+                    .add(frame.index, Some(*ms));
+            }
         }
         let last = frame.rows.last();
         self.resident_bytes.add(frame.index, last.map(|row| row.resident_bytes as f64));

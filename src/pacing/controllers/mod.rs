@@ -18,4 +18,9 @@ pub trait Controller: Send {
     fn predictor(&self) -> &'static str {
         COUNTED
     }
+
+    /// Where step and scale may both change: by what factor a step of this many voxels grows before the scale falls.
+    fn step_first(&self, _step: f64) -> f64 {
+        2.0
+    }
 }

@@ -35,10 +35,17 @@ fn finest_that_meets_target(frame: &mut Steering) -> Option<f64> {
 
 impl Controller for Predictive {
     fn choose(&mut self, frame: &mut Steering) -> Result<f64> {
-        let guess = finest_that_meets_target(frame).unwrap_or(self.coarseness.max(BLIND_PROBE));
+        let guess = finest_that_meets_target(frame)
+            .filter(|_| !frame.is_blind())
+            .unwrap_or(self.coarseness.max(BLIND_PROBE));
         frame.probe(guess)?;
         let best = finest_that_meets_target(frame).unwrap_or(self.coarseness);
         self.coarseness = if best > 1.0 && (best / guess - 1.0).abs() < TOLERANCE { guess } else { best };
         Ok(self.coarseness)
+    }
+
+    /// Steps of up to a voxel lose far less of the picture than pixels do.
+    fn step_first(&self, step: f64) -> f64 {
+        step.recip().max(2.0)
     }
 }
