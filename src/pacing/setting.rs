@@ -29,8 +29,10 @@ impl Setting {
 pub struct Trade {
     /// What may change.
     pub adapt: Adapt,
-    /// Where both may, the step alone grows up to this factor. From there all three axes thin alike.
+    /// Where both may, all three axes thin alike once the step has grown by this factor.
     pub step_first: f64,
+    /// And the step alone takes any coarseness up to this, which is at least `step_first`.
+    pub step_only: f64,
 }
 
 impl Trade {
@@ -39,7 +41,8 @@ impl Trade {
         let step_factor = match self.adapt {
             Adapt::Step => coarseness,
             Adapt::Scale => 1.0,
-            Adapt::Both => coarseness.min(self.step_first * (coarseness / self.step_first).cbrt()),
+            Adapt::Both if coarseness <= self.step_only => coarseness,
+            Adapt::Both => self.step_first * (coarseness / self.step_first).cbrt(),
         };
         Setting { step_factor, scale: (step_factor / coarseness).sqrt() }
     }

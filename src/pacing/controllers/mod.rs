@@ -6,8 +6,9 @@ mod predictive;
 pub(super) use baselines::{Fixed, LastFrame, TwoPass};
 pub(super) use predictive::Predictive;
 
-use super::{COUNTED, Steering};
+use super::{COUNTED, Steering, Trade};
 use crate::Result;
+use crate::scene::Adapt;
 
 /// Chooses the coarseness of one viewport's frames: 1 is full quality, and 2 takes half the samples.
 pub trait Controller: Send {
@@ -19,8 +20,8 @@ pub trait Controller: Send {
         COUNTED
     }
 
-    /// Where step and scale may both change: by what factor a step of this many voxels grows before the scale falls.
-    fn step_first(&self, _step: f64) -> f64 {
-        2.0
+    /// How it spends coarseness, where a pixel is as wide as this many steps at full quality.
+    fn trade(&self, adapt: Adapt, _steps_per_pixel: f64) -> Trade {
+        Trade { adapt, step_first: 2.0, step_only: 2.0 }
     }
 }

@@ -2,7 +2,8 @@
 //! meets the target.
 
 use crate::Result;
-use crate::pacing::{Controller, Steering};
+use crate::pacing::{Controller, Steering, Trade};
+use crate::scene::Adapt;
 
 /// Standard deviations of the forecast that are kept free.
 const HEADROOM: f64 = 0.5;
@@ -44,8 +45,10 @@ impl Controller for Predictive {
         Ok(self.coarseness)
     }
 
-    /// Steps of up to a voxel lose far less of the picture than pixels do.
-    fn step_first(&self, step: f64) -> f64 {
-        step.recip().max(2.0)
+    /// Error is least with steps about as long as pixels are wide. But any scale under 1 blurs the
+    /// whole picture when it is stretched, so the step alone goes well past that.
+    fn trade(&self, adapt: Adapt, steps_per_pixel: f64) -> Trade {
+        let step_first = steps_per_pixel.clamp(2.0, 4.0);
+        Trade { adapt, step_first, step_only: 2.0 * step_first }
     }
 }
