@@ -7,9 +7,7 @@ use super::subject::Subject;
 use super::turn::Job;
 use crate::Result;
 use crate::gpu::{March, Team};
-use crate::pacing::{
-    Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing, Trade,
-};
+use crate::pacing::{Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing};
 use crate::scene::{Adapt, Pacing, Target};
 use crate::strategy::{Load, Strategy, View};
 
@@ -144,7 +142,7 @@ impl Pace {
         let mut team =
             Team { marches, balancer, balance: pacing.balance, tint: pacing.tint, times_ms: Vec::new() };
         let adapt = if view.params.number("step").is_some() { pacing.adapt } else { Adapt::Scale };
-        let trade = Trade { adapt, step_first: controller.step_first(team.marches[0].step(Setting::FULL)) };
+        let trade = controller.trade(adapt);
         let goal = Goal { target_ms, trade, predictor, watched: &pacing.watch };
         let steered = steer(Steering::new(&mut team, predictors, goal, spent), controller.as_mut())?;
         Ok((steered, team, host_ms))

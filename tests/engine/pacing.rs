@@ -2,7 +2,7 @@
 
 use voxbench::pacing::{
     Change, Clock, Controller, Drawn, Goal, Paced, Part, Parts, Predictors, Rig, Setting, Steering, Timing,
-    Trade, Work,
+    Work,
 };
 use voxbench::scene::{Adapt, Command};
 use voxbench::session::{Draw, Need};
@@ -74,7 +74,7 @@ impl Run {
         let watched = &["last-frame".into()];
         let goal = Goal {
             target_ms: TARGET_MS,
-            trade: Trade { adapt: self.adapt, step_first: 2.0 },
+            trade: self.controller.trade(self.adapt),
             predictor: self.controller.predictor(),
             watched,
         };
@@ -178,7 +178,7 @@ fn a_hurried_picture_says_so_and_settles_on_the_fixed_quality_one() {
         .remove(0);
     assert_eq!(
         (row.quality, row.step, row.scale, session.need()),
-        (Some(State::Reduced), Some(8.0), Some(0.125), Need::Refine)
+        (Some(State::Reduced), Some(10.0), Some(0.125), Need::Refine)
     );
     assert!(
         row.predicted_ms.is_some()

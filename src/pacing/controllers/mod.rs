@@ -20,8 +20,8 @@ pub trait Controller: Send {
         COUNTED
     }
 
-    /// How it spends coarseness, where a pixel is as wide as this many steps at full quality.
-    fn trade(&self, adapt: Adapt, _steps_per_pixel: f64) -> Trade {
+    /// How it spends coarseness on step and scale.
+    fn trade(&self, adapt: Adapt) -> Trade {
         Trade { adapt, step_first: 2.0, step_only: 2.0 }
     }
 }

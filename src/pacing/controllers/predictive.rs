@@ -45,10 +45,8 @@ impl Controller for Predictive {
         Ok(self.coarseness)
     }
 
-    /// Error is least with steps about as long as pixels are wide. But any scale under 1 blurs the
-    /// whole picture when it is stretched, so the step alone goes well past that.
-    fn trade(&self, adapt: Adapt, steps_per_pixel: f64) -> Trade {
-        let step_first = steps_per_pixel.clamp(2.0, 4.0);
-        Trade { adapt, step_first, step_only: 2.0 * step_first }
+    /// Any scale under 1 blurs the whole picture when it is stretched, so the step alone goes further.
+    fn trade(&self, adapt: Adapt) -> Trade {
+        Trade { adapt, step_first: 2.5, step_only: 3.5 }
     }
 }
