@@ -174,11 +174,16 @@ impl Store {
             return Ok(());
         }
 
-        let region = gpu.buffer(32, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        let mut bytes = compute.data.clone();
-        bytes.resize(bytes.len().next_multiple_of(4).max(4), 0);
-        let data = gpu.buffer(bytes.len() as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST);
-        gpu.queue.write_buffer(&data, 0, &bytes);
+        let buffer_of = |content: &[u8]| {
+            let mut bytes = content.to_vec();
+            bytes.resize(bytes.len().next_multiple_of(4).max(4), 0);
+            let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
+            let buffer = gpu.buffer(bytes.len() as u64, usage);
+            gpu.queue.write_buffer(&buffer, 0, &bytes);
+            buffer
+        };
+        let (region, data) = (buffer_of(&[0; 32]), buffer_of(&compute.data));
+        let buffers: Vec<_> = compute.buffers.iter().map(|(name, bytes)| (*name, buffer_of(bytes))).collect();
         let sampler = gpu.sampler.clone();
         let mut resources = Resources::from([
             ("region", region.as_entire_binding()),
@@ -186,13 +191,14 @@ impl Store {
             ("linear", BindingResource::Sampler(&sampler)),
             ("output", BindingResource::TextureView(&stored.view)),
         ]);
+        resources.extend(buffers.iter().map(|(name, buffer)| (*name, buffer.as_entire_binding())));
         resources.extend(compute.inputs.iter().map(|(name, input)| {
             (name.as_str(), BindingResource::TextureView(&self.sets[&input.key()].view))
         }));
         let passes = compute.passes.iter().map(|pass| {
             shaders.bind(
                 gpu,
-                &Variant { pass: pass.clone(), params_module: String::new() },
+                &Variant { pass: pass.clone(), params_module: compute.params_module.clone() },
                 [WORKGROUP_EDGE; 3],
                 &resources,
             )

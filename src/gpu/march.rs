@@ -59,14 +59,11 @@ impl<'a> March<'a> {
         let encoding = Encoding::new(source.header(), &view.profile.abilities);
         let ramps = Ramps::new(view.transfer, &encoding);
 
-        let switches = [
-            ("SOFTWARE", gpu.report().is_software()),
-            ("FLOAT_VOXELS", encoding.is_float()),
-            ("FILTER_IN_SHADER", !encoding.filterable),
-            ("CLIPPED", view.clip.half_spaces().next().is_some()),
-        ];
+        let switches =
+            [("SOFTWARE", gpu.report().is_software()), ("CLIPPED", view.clip.half_spaces().next().is_some())];
         let defines = &mut inputs.variant.pass.defines;
         defines.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1)));
+        defines.extend(uniforms::encoding_defines(&encoding));
         defines.insert("RAMPS".into(), uniforms::ramp_count(&ramps) as i32);
         defines.extend(strategy.defines.clone());
 

@@ -12,7 +12,7 @@ mod store;
 mod team;
 mod tiles;
 mod timing;
-mod uniforms;
+pub(crate) mod uniforms;
 mod upload;
 
 pub use canvas::Canvas;

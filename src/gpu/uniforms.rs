@@ -59,7 +59,7 @@ pub(super) fn frame(
 }
 
 /// `Volume` of `shaders/volume.wgsl`, for `grid`'s box sampled at `dims`.
-pub(super) fn volume(grid: &Grid, dims: UVec3, encoding: &Encoding, range: [f64; 2]) -> Vec<u8> {
+pub(crate) fn volume(grid: &Grid, dims: UVec3, encoding: &Encoding, range: [f64; 2]) -> Vec<u8> {
     let to_unit = grid.unit_to_world().inverse() * scene_to_world(grid);
     let gradient = (DMat3::from_diagonal(dims.as_dvec3()) * to_unit.matrix3).transpose();
     let columns = to_unit.to_cols_array_2d().into_iter().chain(gradient.to_cols_array_2d());
@@ -71,7 +71,7 @@ pub(super) fn volume(grid: &Grid, dims: UVec3, encoding: &Encoding, range: [f64;
 }
 
 /// The define `RAMPS`: their number, or for a long list its padded length.
-pub(super) fn ramp_count(ramps: &Ramps) -> usize {
+pub(crate) fn ramp_count(ramps: &Ramps) -> usize {
     match ramps.ramps.len() {
         few @ ..=CHAINED_RAMPS => few,
         many => (many + 1).next_power_of_two(),
@@ -85,13 +85,19 @@ fn ramp_rows(ramps: impl Iterator<Item = Ramp>, count: usize) -> impl Iterator<I
 }
 
 /// `Transfer` of `shaders/transfer.wgsl`.
-pub(super) fn transfer(ramps: &Ramps, units_per_step: f64) -> Vec<u8> {
+pub(crate) fn transfer(ramps: &Ramps, units_per_step: f64) -> Vec<u8> {
     let head = [ramps.first.map(f32::to_bits), row(DVec3::X * units_per_step, 0.0)];
     bytes(head.into_iter().chain(ramp_rows(ramps.ramps.iter().copied(), CHAINED_RAMPS)))
 }
 
 /// `ramps` of `shaders/transfer.wgsl`.
-pub(super) fn ramp_list(ramps: &Ramps) -> Vec<u8> {
+pub(crate) fn ramp_list(ramps: &Ramps) -> Vec<u8> {
     let first = Ramp { start: f32::MIN, slope: 0.0, to: ramps.first };
     bytes(ramp_rows([first].into_iter().chain(ramps.ramps.iter().copied()), ramp_count(ramps).max(1)))
+}
+
+/// The defines by which shaders know how voxels are held.
+pub(crate) fn encoding_defines(encoding: &Encoding) -> impl Iterator<Item = (String, i32)> + use<> {
+    let switches = [("FLOAT_VOXELS", encoding.is_float()), ("FILTER_IN_SHADER", !encoding.filterable)];
+    switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1))
 }

@@ -53,7 +53,7 @@ pub fn distance_map(voxels: &Arc<SetSpec>, intervals: &[[f64; 2]], encoding: &En
             .collect(),
         inputs: vec![("ranges".into(), block_ranges(voxels).into())],
         data: bytemuck::cast_slice(&intervals).into(),
-        reach: None,
+        ..Compute::default()
     };
     SetSpec::new(
         format!("{}/distances", voxels.name),
@@ -79,6 +79,7 @@ pub fn stored_gradients(
         inputs: vec![("voxels".into(), voxels.clone())],
         data,
         reach: Some(1),
+        ..Compute::default()
     };
     (SetSpec::new(format!("{}/gradients", voxels.name), voxels.dims, format, Fill::Compute(fill)), define)
 }

@@ -65,6 +65,10 @@ pub struct Compute {
     pub inputs: Vec<(String, Arc<SetSpec>)>,
     /// Bound as the storage buffer `data`.
     pub data: Vec<u8>,
+    /// More buffers, under the names of their WGSL variables.
+    pub buffers: Vec<(&'static str, Vec<u8>)>,
+    /// The source of the module `params`.
+    pub params_module: String,
     /// How many layers to either side a changed input slice affects. `None` means all.
     pub reach: Option<u32>,
 }
