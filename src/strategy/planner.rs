@@ -186,12 +186,16 @@ impl Planner {
         if fits(&generous) {
             return (profile.budget, generous);
         }
-        let (mut fitting, mut too_large) = (0, profile.budget);
+        // The answer that fitted is kept, since a script that fails in between answers differently.
+        let (mut fitting, mut too_large, mut fitted) = (0, profile.budget, None);
         while too_large - fitting > 1 + fitting / 1024 {
             let middle = fitting.midpoint(too_large);
-            *(if fits(&admit(middle)) { &mut fitting } else { &mut too_large }) = middle;
+            match admit(middle) {
+                admissions if fits(&admissions) => (fitting, fitted) = (middle, Some(admissions)),
+                _ => too_large = middle,
+            }
         }
-        (fitting, admit(fitting))
+        (fitting, fitted.unwrap_or_else(|| admit(0)))
     }
 
     fn hold(&mut self, demand: &Demand, admission: Admission, mut old: Plan) -> Plan {
