@@ -30,6 +30,12 @@ impl Error {
     pub fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!("{}: {cause}", path.display()))
     }
+
+    /// Bad input, as `path:line: cause`, followed by that line of the file's text. Lines count from 1.
+    pub fn at_line(path: &Path, text: &str, line: usize, cause: impl Display) -> Self {
+        let quoted = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
+        Self::Input(format!("{}:{line}: {cause}\n{line:>5} | {quoted:.160}", path.display()))
+    }
 }
 
 /// The end of a message about an unknown name: the closest known one, or else all of them.

@@ -1,6 +1,7 @@
 //! What a user can say about a file beside its path.
 
 use anyhow::{Result, bail, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::suggest;
@@ -23,7 +24,7 @@ pub struct Options {
 }
 
 /// How bare voxels lie in a file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RawLayout {
     /// Voxels per axis, x fastest.

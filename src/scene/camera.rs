@@ -1,6 +1,7 @@
 //! Cameras: what a scene states, the rest guessed, and how they move.
 
 use glam::{DQuat, DVec2, DVec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, require};
@@ -9,17 +10,20 @@ use crate::volume::Grid;
 const DEFAULT_FOV: f64 = 30.0;
 
 /// What a scene states of a camera.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CameraSpec {
     /// Where rays start.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<[f64; 3]>")]
     pub position: Option<DVec3>,
     /// The point in the middle of the picture.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<[f64; 3]>")]
     pub target: Option<DVec3>,
     /// The direction that points up in the picture.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<[f64; 3]>")]
     pub up: Option<DVec3>,
     /// The vertical field of view in degrees.
     #[serde(skip_serializing_if = "Option::is_none")]

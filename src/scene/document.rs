@@ -194,8 +194,7 @@ impl Document {
 impl Origin {
     fn error(&self, line: Option<u64>, message: impl Display) -> Error {
         let Some(line) = line.filter(|&line| line > 0) else { return Error::in_file(&self.path, message) };
-        let quoted = self.text.lines().nth(line as usize - 1).unwrap_or_default().trim();
-        Error::input(format!("{}:{line}: {message}\n{line:>5} | {quoted:.160}", self.path.display()))
+        Error::at_line(&self.path, &self.text, line as usize, message)
     }
 }
 
@@ -243,7 +242,7 @@ fn set_below(node: &mut Value, parent: &str, key: &str, value: Value) -> Result<
 }
 
 /// Serde speaks of fields, variants and Rust types; users wrote keys, words and numbers.
-fn in_plain_words(message: &str) -> String {
+pub(crate) fn in_plain_words(message: &str) -> String {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     for (serde_term, term) in [("unknown field", "unknown key"), ("unknown variant", "unknown value")] {
         if let (true, [unknown, known @ ..]) = (message.starts_with(serde_term), quoted.as_slice()) {

@@ -15,6 +15,7 @@ mod yaml;
 pub use built_in::{DEFAULT_SCENE, built_in_scenes};
 pub use camera::{Camera, CameraSpec, Projection};
 pub use document::Document;
+pub(crate) use document::in_plain_words;
 pub use model::{
     Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, ProfileName, Refill, Scene, Viewport,
 };

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,7 +19,7 @@ const MAX_VIEWPORTS: usize = 64;
 pub const MAX_IMAGE_EDGE: u32 = 8192;
 
 /// A scene whose keys, ranges and references have been checked.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
     /// The version of the scene format.
@@ -32,7 +33,8 @@ pub struct Scene {
     pub volumes: IndexMap<String, VolumeSpec>,
     /// The viewports, by name, in the order written.
     pub viewports: IndexMap<String, Viewport>,
-    /// Read by [`Timeline`](super::Timeline).
+    /// What happens on which frame of a replay. It is read apart from the rest.
+    #[schemars(with = "Option<super::Timeline>")]
     #[serde(default, skip_serializing, rename = "timeline")]
     _timeline: IgnoredAny,
 }
@@ -42,7 +44,7 @@ fn current_version() -> u32 {
 }
 
 /// Limits on texture size and memory.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Device {
     /// The class of device whose limits apply.
@@ -58,7 +60,7 @@ pub struct Device {
 }
 
 /// A class of device.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProfileName {
     /// The adapter's own limits.
@@ -78,7 +80,7 @@ pub enum ProfileName {
 }
 
 /// An eviction policy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Eviction {
     /// The set that was last claimed longest ago.
@@ -91,7 +93,7 @@ pub enum Eviction {
 }
 
 /// A per-frame limit on refilling changed slices. A frame always refills at least one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Refill {
     /// The most slices per texture set.
@@ -107,7 +109,7 @@ impl Default for Refill {
 }
 
 /// One picture of the scene.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Viewport {
     /// The render type.
@@ -151,7 +153,7 @@ impl Default for Viewport {
 }
 
 /// The part of the world that is drawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Clip {
     /// Only the inside of this box.
@@ -162,22 +164,26 @@ pub struct Clip {
 }
 
 /// A box along the world's axes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ClipBox {
     /// The lowest corner.
+    #[schemars(with = "[f64; 3]")]
     pub min: DVec3,
     /// The highest corner.
+    #[schemars(with = "[f64; 3]")]
     pub max: DVec3,
 }
 
 /// A half-space.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ClipPlane {
     /// A point on the plane.
+    #[schemars(with = "[f64; 3]")]
     pub point: DVec3,
     /// Points to the side that is kept.
+    #[schemars(with = "[f64; 3]")]
     pub normal: DVec3,
 }
 

@@ -1,5 +1,6 @@
 //! What a scene says about holding a frame time.
 
+use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -7,12 +8,13 @@ use serde_json::Value;
 use super::Milliseconds;
 
 /// How a viewport holds its frame time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Pacing {
     /// The controller's name.
     pub controller: String,
     /// The GPU time to hold. Without it, 16 ms on a hardware GPU and 100 ms on a software driver.
+    #[schemars(with = "Option<Milliseconds>")]
     pub target: Option<Target>,
     /// What the controller may change.
     pub adapt: Adapt,
@@ -76,7 +78,7 @@ impl Serialize for Target {
 }
 
 /// What a controller may change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Adapt {
     /// The distance between samples.
@@ -88,7 +90,7 @@ pub enum Adapt {
 }
 
 /// How a picture is divided among several devices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Balance {
     /// By the predicted cost of its tiles and the learned speed of each device.

@@ -2,6 +2,7 @@
 
 use glam::UVec3;
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -39,21 +40,23 @@ impl Command {
 }
 
 /// An edit of the voxels in host memory. The file stays as it is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Paint {
     /// The volume's name.
     pub volume: String,
     /// The first voxel.
+    #[schemars(with = "[u32; 3]")]
     pub origin: UVec3,
     /// Voxels per axis.
+    #[schemars(with = "[u32; 3]")]
     pub size: UVec3,
     /// The physical value to write.
     pub value: f64,
 }
 
 /// What happens on which frame of a replay.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Timeline {
     frames: Option<u32>,
@@ -61,7 +64,7 @@ pub struct Timeline {
     events: Vec<Event>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Event {
     #[serde(default)]

@@ -1,5 +1,6 @@
 //! Transfer functions: from a physical value to colour and opacity.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, require};
@@ -8,7 +9,7 @@ use crate::volume::Landmarks;
 const MAX_POINTS: usize = 4096;
 
 /// One control point.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Point {
     /// In the data's physical units.
@@ -25,7 +26,7 @@ fn white() -> [f32; 3] {
 }
 
 /// What a scene states of a transfer function.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TransferSpec {
     /// The length over which `opacity` is gathered; the smallest voxel spacing if not given.

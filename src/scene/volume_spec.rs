@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, require};
@@ -13,7 +14,7 @@ use crate::volume::{Quality, Reader, Scalar, Statistic};
 const DEFAULT_GENERATED_DIMS: [u32; 3] = [128; 3];
 
 /// One entry of `volumes`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct VolumeSpec {
     /// A file or folder, relative to the scene.
@@ -52,7 +53,7 @@ pub struct VolumeSpec {
 }
 
 /// A repeatable, simulated load.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Stream {
     /// Slices per frame.
@@ -74,7 +75,7 @@ impl Default for Stream {
 }
 
 /// An order of arrival.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Order {
     /// First slice first.

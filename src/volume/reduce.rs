@@ -7,13 +7,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::UVec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Quality, Volume, Voxel, Voxels};
 use crate::with_voxels;
 
 /// How a box of voxels becomes one. Voxels that are missing or not finite take no part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Statistic {
     /// The mean.

@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex};
 
 use glam::{UVec2, UVec3};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Header, Landmarks, Reader, Statistics, Voxel, Voxels};
 use crate::{Result, with_voxels};
 
 /// How close a delivered slice is to the true one, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Quality {
     /// A copy of a distant slice.

@@ -1,5 +1,6 @@
 //! Voxel values in the type that the file stores.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A number type that voxels can have.
@@ -15,7 +16,7 @@ pub trait Voxel: bytemuck::Pod + PartialOrd + Send + Sync {
 macro_rules! scalar_types {
     ($($variant:ident $type:ident $name:literal $round:expr),* $(,)?) => {
         /// The number type of a volume's voxels.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
         pub enum Scalar {
             $(#[doc = $name] #[serde(rename = $name)] $variant),*
         }

@@ -10,6 +10,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DVec3, UVec3, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::source::{Opened, Planes};
@@ -17,7 +18,7 @@ use crate::volume::{Grid, Header, Lattice, Reader, Rescale, Scalar, Voxel, Voxel
 use crate::{Result, with_voxels};
 
 /// A volume that is computed, not stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Generator {
     /// A CT-like head in Hounsfield units.
