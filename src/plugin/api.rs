@@ -24,6 +24,20 @@ pub trait RenderType: Send + Sync {
     fn describe(&self, _view: &View, _frame: &mut FrameRecord) {}
 }
 
+impl<T: RenderType + ?Sized> RenderType for &T {
+    fn provide(&self, request: &Request) -> Vec<Strategy> {
+        (**self).provide(request)
+    }
+
+    fn select(&self, ready: &[Candidate], frame: &FrameRecord) -> Option<usize> {
+        (**self).select(ready, frame)
+    }
+
+    fn describe(&self, view: &View, frame: &mut FrameRecord) {
+        (**self).describe(view, frame);
+    }
+}
+
 /// What a provider is asked.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -76,5 +90,10 @@ impl FrameRecord {
     /// A field; null if there is none.
     pub fn get(&self, name: &str) -> &Value {
         self.0.get(name).unwrap_or(&Value::Null)
+    }
+
+    /// Every name and value.
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.0.iter()
     }
 }

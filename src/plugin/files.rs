@@ -23,6 +23,15 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// A plug-in may come from a stranger, and error messages quote its files.
+fn read_inside(folder: &Path, name: &str) -> std::io::Result<String> {
+    let file = folder.join(name).canonicalize()?;
+    match file.starts_with(folder.canonicalize()?) {
+        true => std::fs::read_to_string(file),
+        false => Err(std::io::Error::other("it is a link to a file outside the plug-in's folder")),
+    }
+}
+
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -36,15 +45,28 @@ impl Folder {
 
     /// The last part of its path.
     pub fn name(&self) -> String {
-        name_of(self.path())
+        match self.path().file_name() {
+            Some(_) => name_of(self.path()),
+            None => name_of(&self.path().canonicalize().unwrap_or_default()),
+        }
     }
 
-    /// The folders in it that hold a file called `marker`.
+    /// Whether both are one folder on disk, under whatever paths.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let real = |folder: &Self| match folder {
+            Self::Disk(path) => path.canonicalize().ok(),
+            Self::Embedded(..) => None,
+        };
+        real(self).is_some_and(|path| Some(path) == real(other))
+    }
+
+    /// Itself if it holds a file called `marker`, or else the folders in it that do.
     pub(super) fn folders_with(&self, marker: &str) -> Result<Vec<Self>> {
         Ok(match self {
             Self::Embedded(dir, path) => (dir.dirs().filter(|dir| dir.contains(dir.path().join(marker))))
                 .map(|dir| Self::Embedded(dir, path.join(name_of(dir.path()))))
                 .collect(),
+            Self::Disk(path) if path.join(marker).exists() => vec![self.clone()],
             Self::Disk(path) => {
                 list(path)?.into_iter().filter(|path| path.join(marker).exists()).map(Self::Disk).collect()
             }
@@ -68,7 +90,7 @@ impl Folder {
                     .map(Into::into)
                     .ok_or(std::io::ErrorKind::NotFound.into())
             }
-            Self::Disk(path) => std::fs::read_to_string(path.join(name)),
+            Self::Disk(path) => read_inside(path, name),
         };
         let text = text.map_err(|cause| Error::in_file(&self.path().join(name), cause))?;
         Ok(text.trim_start_matches('\u{feff}').into())

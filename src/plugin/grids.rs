@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::UVec3;
 
 use super::helpers::skipping_bytes;
-use super::{Candidate, FrameRecord, Request, block_ranges, distance_map, stored_gradients};
+use super::{Candidate, FrameRecord, RenderType, Request, block_ranges, distance_map, stored_gradients};
 use crate::strategy::{Load, Role, SetSpec, Strategy, reduction_factors};
 
 /// No axis is reduced for memory below this many voxels: the picture would show nothing.
@@ -31,6 +31,19 @@ pub struct Grids {
     pub skipping: Skipping,
     /// Whether to offer stored gradients where the parameter `lighting` is on.
     pub gradients: bool,
+}
+
+/// The code of a type that has none. What its shader could skip is not known.
+pub(super) struct Defaults;
+
+impl RenderType for Defaults {
+    fn provide(&self, request: &Request) -> Vec<Strategy> {
+        Grids { skipping: Skipping::None, gradients: true }.provide(request)
+    }
+
+    fn select(&self, ready: &[Candidate], frame: &FrameRecord) -> Option<usize> {
+        Grids::select(ready, frame)
+    }
 }
 
 /// The finest grid over `dims` with no edge above `max_edge` that `fits` accepts, or else the coarsest.

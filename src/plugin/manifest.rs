@@ -2,9 +2,11 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde_json::Value;
 
-use crate::Result;
-use crate::scene::{Document, Flaw, Look, Param, require};
+use super::sets::SetDeclaration;
+use crate::scene::{Document, Flaw, Look, Param, ParamKind, require};
+use crate::{Result, suggest};
 
 const VERSION: u32 = 1;
 
@@ -29,6 +31,12 @@ pub struct Manifest {
     /// Its parameters. One with the name of a march parameter replaces that.
     #[serde(default)]
     pub params: IndexMap<String, Param>,
+    /// The `bool` and `choice` parameters that leave the picture unchanged. The conformance kit checks it.
+    #[serde(default)]
+    pub exact: Vec<String>,
+    /// Sets that are bound to each of its strategies, and filled by its own shaders.
+    #[serde(default)]
+    pub(super) sets: IndexMap<String, SetDeclaration>,
 }
 
 impl Manifest {
@@ -39,7 +47,27 @@ impl Manifest {
         if manifest.marches {
             manifest.params = march_params.clone().into_iter().chain(manifest.params).collect();
         }
+        manifest.check_exact().map_err(|flaw| document.locate(flaw))?;
         Ok(manifest)
+    }
+
+    /// The `bool` and `choice` parameters, which specialise the shader, each with its values.
+    pub fn switches(&self) -> IndexMap<&str, Vec<Value>> {
+        let values = |param: &Param| match param.kind {
+            ParamKind::Bool => Some(vec![false.into(), true.into()]),
+            ParamKind::Choice => Some(param.options.iter().map(|option| option.as_str().into()).collect()),
+            _ => None,
+        };
+        self.params.iter().filter_map(|(name, param)| Some((name.as_str(), values(param)?))).collect()
+    }
+
+    fn check_exact(&self) -> Result<(), Flaw> {
+        let switches = self.switches();
+        self.exact.iter().try_for_each(|name| {
+            let cause =
+                format!("`{name}` is no `bool` or `choice` parameter; {}", suggest(name, switches.keys()));
+            require(switches.contains_key(name.as_str()), "exact", cause)
+        })
     }
 
     fn check(&self) -> Result<(), Flaw> {

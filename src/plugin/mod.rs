@@ -1,7 +1,8 @@
 //! What a render type sees of the workbench, and how types are found.
 //!
-//! A render type is a folder with `plugin.yaml` and `main.wgsl`. If it is compiled in, its `mod.rs`
-//! exports a unit struct `Type` that implements [`RenderType`].
+//! A render type is a folder with `plugin.yaml` and `main.wgsl`. Its provider and selection are the
+//! defaults, a `script.rhai` in that folder, or a [`RenderType`]: another crate names that in
+//! [`Locations::compiled`], and a built-in type exports it from its `mod.rs` as the unit struct `Type`.
 
 mod api;
 mod files;
@@ -9,7 +10,11 @@ mod grids;
 mod helpers;
 mod manifest;
 mod registry;
+mod schema;
+mod script;
+mod sets;
 mod shader_params;
+mod template;
 
 pub use api::{Candidate, FrameRecord, RenderType, Request};
 pub use files::Folder;
@@ -17,7 +22,9 @@ pub use grids::{Grids, Skipping, finest_grid};
 pub use helpers::{block_ranges, distance_map, stored_gradients};
 pub use manifest::Manifest;
 pub use registry::{Locations, Plugin, Registry};
+pub use schema::scene_schema;
 pub use shader_params::ShaderParams;
+pub use template::{Language, write_template};
 pub use wgpu::TextureFormat;
 
 pub use crate::pacing::{Change, Controller, Forecast, Predictor, Setting, Steering, Work};

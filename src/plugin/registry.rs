@@ -7,11 +7,13 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 
-use super::{Candidate, Folder, FrameRecord, Grids, Manifest, RenderType, Request, Skipping};
+use super::grids::Defaults;
+use super::script::{self, Script, Scripted};
+use super::sets::{Scope, WithSets, check_sets};
+use super::{Folder, Manifest, RenderType};
 use crate::gpu::{ShaderFile, ShaderFiles};
 use crate::pacing::Parts;
 use crate::scene::{Document, Param};
-use crate::strategy::Strategy;
 use crate::{Error, Result, suggest};
 
 include!(concat!(env!("OUT_DIR"), "/plugins.rs"));
@@ -26,9 +28,9 @@ const MANIFEST: &str = "plugin.yaml";
 pub struct Locations {
     /// A folder whose `shaders` and `plugins` are read in place of the embedded ones.
     pub source: Option<PathBuf>,
-    /// More folders of plug-in folders.
+    /// More plug-in folders, and folders of them.
     pub plugin_folders: Vec<PathBuf>,
-    /// Code for the plug-ins of these names.
+    /// Code for the plug-ins of these names. It takes the place of a script.
     pub compiled: Vec<(String, &'static dyn RenderType)>,
     /// The controllers and predictors.
     pub pacing: Parts,
@@ -42,6 +44,16 @@ impl Locations {
         let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
         let running = std::env::current_exe().ok()?.canonicalize().ok()?;
         (running.starts_with(built_in) && checkout.join("shaders").is_dir()).then(|| checkout.into())
+    }
+
+    /// Adds the plug-in in whose folder a scene file lies, if it lies in one.
+    pub fn for_scene(mut self, scene: &Document) -> Self {
+        let folder = Some(scene.folder()).filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let is_new = !self.plugin_folders.iter().any(|known| known == folder);
+        if scene.is_on_disk() && is_new && folder.join(MANIFEST).exists() {
+            self.plugin_folders.push(folder.into());
+        }
+        self
     }
 
     fn built_in(&self, name: &str, embedded: &'static Dir) -> Folder {
@@ -66,7 +78,8 @@ pub struct Plugin {
     /// What it declares.
     pub manifest: Manifest,
     /// Its provider and selection.
-    pub code: &'static dyn RenderType,
+    pub code: Arc<dyn RenderType>,
+    script: Option<Arc<Script>>,
 }
 
 impl Plugin {
@@ -74,23 +87,29 @@ impl Plugin {
     pub fn shader(&self) -> String {
         format!("{}::main", module_name(&self.name))
     }
+
+    /// Why each function of its script that has been stopped was.
+    pub fn problems(&self) -> Vec<Error> {
+        self.script.iter().flat_map(|script| script.problems()).collect()
+    }
+
+    /// Where its script is or would be, as messages give it.
+    pub fn script_path(&self) -> String {
+        self.path_of(script::FILE)
+    }
+
+    /// The text of its script, if that is its code.
+    pub fn script_text(&self) -> Option<&str> {
+        self.script.as_ref().map(|script| script.text.as_str())
+    }
+
+    fn path_of(&self, file: &str) -> String {
+        self.folder.path().join(file).display().to_string()
+    }
 }
 
 fn module_name(folder: &str) -> String {
     folder.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
-}
-
-/// The code of a folder that has none. What its shader could skip is not known.
-struct ShaderOnly;
-
-impl RenderType for ShaderOnly {
-    fn provide(&self, request: &Request) -> Vec<Strategy> {
-        Grids { skipping: Skipping::None, gradients: true }.provide(request)
-    }
-
-    fn select(&self, ready: &[Candidate], frame: &FrameRecord) -> Option<usize> {
-        Grids::select(ready, frame)
-    }
 }
 
 /// Every render type that was found, with all shader sources.
@@ -108,19 +127,25 @@ impl Registry {
         let march_params = read_yaml(&shared, "march.yaml")?.section("")?;
         let mut shaders = read_shaders(&shared, "voxbench")?;
         let mut plugins: BTreeMap<String, Result<Arc<Plugin>>> = BTreeMap::new();
+        let mut seen: Vec<Folder> = Vec::new();
         let added = locations.plugin_folders.iter().cloned().map(Folder::Disk);
         for parent in [locations.built_in("plugins", &PLUGINS)].into_iter().chain(added) {
             for folder in parent.folders_with(MANIFEST)? {
                 let name = folder.name();
-                let plugin = match plugins.get(&name) {
-                    Some(Ok(first)) => Err(Error::input(format!(
+                let namesakes = || seen.iter().filter(|earlier| earlier.name() == name);
+                if namesakes().any(|earlier| earlier.is_same(&folder)) {
+                    continue;
+                }
+                let plugin = match namesakes().next() {
+                    Some(first) => Err(Error::input(format!(
                         "two render types are named `{name}`: {} and {}",
-                        first.folder.path().display(),
+                        first.path().display(),
                         folder.path().display()
                     ))),
-                    _ => read_plugin(folder, locations, &march_params, &mut shaders),
+                    None => read_plugin(folder.clone(), locations, &march_params, &mut shaders),
                 };
                 plugins.insert(name, plugin);
+                seen.push(folder);
             }
         }
         Ok(Self { plugins, shaders: Arc::new(shaders), pacing: locations.pacing.clone() })
@@ -136,6 +161,34 @@ impl Registry {
     /// Every type by name, with the error of each broken one.
     pub fn plugins(&self) -> &BTreeMap<String, Result<Arc<Plugin>>> {
         &self.plugins
+    }
+
+    /// Whether a new type of this name would clash with one that is here.
+    pub(super) fn is_taken(&self, name: &str) -> bool {
+        self.plugins.contains_key(name) || is_module_taken(name, &self.shaders)
+    }
+
+    /// The paths of the files that differ from an earlier reading. A script that was stopped counts,
+    /// since it gets another try.
+    pub fn changes_from(&self, earlier: &Self) -> Vec<String> {
+        let (old, new) = (&earlier.shaders, &self.shaders);
+        let edited = new.iter().filter(|(module, file)| old.get(*module) != Some(file));
+        let removed = old.iter().filter(|(module, _)| !new.contains_key(*module));
+        let mut paths: Vec<_> = edited.chain(removed).map(|(_, file)| file.path.clone()).collect();
+        for new in self.plugins.values().flatten() {
+            let Ok(old) = earlier.get(&new.name) else { continue };
+            paths.extend((old.manifest != new.manifest).then(|| new.path_of(MANIFEST)));
+            let same_script = old.script_text() == new.script_text() && old.problems().is_empty();
+            paths.extend((!same_script).then(|| new.script_path()));
+        }
+        paths
+    }
+
+    /// A type's shaders and script, one after the other.
+    pub fn own_text(&self, plugin: &Plugin) -> String {
+        let prefix = format!("{}::", module_name(&plugin.name));
+        let shaders = self.shaders.iter().filter(|(module, _)| module.starts_with(&prefix));
+        shaders.map(|(_, file)| file.text.as_str()).chain(plugin.script_text()).collect::<Vec<_>>().join("\n")
     }
 
     /// The controllers and predictors.
@@ -160,18 +213,50 @@ fn read_plugin(
     shaders: &mut ShaderFiles,
 ) -> Result<Arc<Plugin>> {
     let name = folder.name();
-    let manifest = Manifest::read(&read_yaml(&folder, MANIFEST)?, march_params)?;
+    let document = read_yaml(&folder, MANIFEST)?;
+    let manifest = Manifest::read(&document, march_params)?;
     folder.read("main.wgsl")?;
     let own = read_shaders(&folder, &module_name(&name))?;
-    if own.keys().any(|module| shaders.contains_key(module)) || name == "voxbench" {
+    if is_module_taken(&name, shaders) {
         return Err(Error::in_file(folder.path(), "its shaders' module name is taken; rename the folder"));
     }
-    shaders.extend(own);
+    let scope = Scope {
+        module: module_name(&name),
+        shaders: folder.names_ending(".wgsl")?,
+        params: manifest.params.clone(),
+    };
+    check_sets(&manifest.sets, &scope).map_err(|flaw| document.locate(flaw))?;
+
     let mut compiled =
         locations.compiled.iter().map(|(name, code)| (name.as_str(), *code)).chain(COMPILED.iter().copied());
-    let code =
-        compiled.find(|(known, _)| *known == name).map_or(&ShaderOnly as &dyn RenderType, |(_, code)| code);
-    Ok(Arc::new(Plugin { name, folder, manifest, code }))
+    let (mut code, script): (Arc<dyn RenderType>, _) = match compiled.find(|(known, _)| *known == name) {
+        Some((_, code)) => (Arc::new(code), None),
+        None => match read_script(&folder, &scope)? {
+            Some(script) => (Arc::new(Scripted(script.clone())), Some(script)),
+            None => (Arc::new(Defaults), None),
+        },
+    };
+    if !manifest.sets.is_empty() {
+        code = Arc::new(WithSets { code, sets: manifest.sets.clone(), scope });
+    }
+    shaders.extend(own);
+    Ok(Arc::new(Plugin { name, folder, manifest, code, script }))
+}
+
+fn read_script(folder: &Folder, scope: &Scope) -> Result<Option<Arc<Script>>> {
+    let names = folder.names_ending(".rhai")?;
+    if let Some(other) = names.iter().find(|name| *name != script::FILE) {
+        let cause = format!("it would never run; a plug-in has one script, named {}", script::FILE);
+        return Err(Error::in_file(&folder.path().join(other), cause));
+    }
+    let compile =
+        |name: &String| Script::compile(&folder.path().join(name), folder.read(name)?, scope.clone());
+    Ok(names.first().map(compile).transpose()?.map(Arc::new))
+}
+
+fn is_module_taken(name: &str, shaders: &ShaderFiles) -> bool {
+    let prefix = format!("{}::", module_name(name));
+    name == "params" || shaders.keys().any(|module| module.starts_with(&prefix))
 }
 
 fn read_shaders(folder: &Folder, prefix: &str) -> Result<ShaderFiles> {

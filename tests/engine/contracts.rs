@@ -48,7 +48,7 @@ impl Host {
     }
 
     fn dvr(&self) -> &'static dyn RenderType {
-        self.registry.get("dvr").unwrap().code
+        &**Box::leak(Box::new(self.registry.get("dvr").unwrap().code.clone()))
     }
 
     fn with_view<T>(
