@@ -6,6 +6,7 @@ mod live;
 mod pace;
 mod rebuild;
 mod record;
+mod reload;
 mod setup;
 mod state;
 mod stock;

@@ -151,7 +151,8 @@ impl Setup {
                 resolved.plugin.name,
                 suggest(wanted, &offered)
             );
-            require(offered.contains(wanted), "strategy", unknown)?;
+            let cause = resolved.plugin.problems().first().map_or(unknown, ToString::to_string);
+            require(offered.contains(wanted), "strategy", cause)?;
         }
         Ok(resolved)
     }

@@ -8,6 +8,7 @@ use std::time::Instant;
 use glam::UVec2;
 use indexmap::{IndexMap, IndexSet};
 
+use super::reload::SetAside;
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
 use super::{SetStatus, Setup, Status, ViewportStatus};
@@ -57,7 +58,8 @@ pub struct Session {
     /// What the device turned out to hold, after an allocation failed.
     pub(super) memory_limit: u64,
     /// What was wrong when the plug-in folders were last read.
-    reload_problem: Option<Error>,
+    pub(super) reload_problem: Option<Error>,
+    pub(super) set_aside: Vec<SetAside>,
     pub(super) reported_problems: Vec<String>,
     pub(super) frame: u64,
     pub(super) last_frame_end: Option<Instant>,
@@ -65,7 +67,8 @@ pub struct Session {
 
 impl Session {
     /// Checks a scene, starts reading its volumes and opens the device.
-    pub fn open(document: &Document, options: Options) -> Result<Self> {
+    pub fn open(document: &Document, mut options: Options) -> Result<Self> {
+        options.locations = options.locations.for_scene(document);
         let registry = Registry::load(&options.locations)?;
         let setup = Setup::new(document, &registry)?;
         let (mut stocks, mut planner) = (HashMap::new(), Planner::default());
@@ -84,6 +87,7 @@ impl Session {
             rebuild_reasons: ["opened"].into(),
             memory_limit: u64::MAX,
             reload_problem: None,
+            set_aside: Vec::new(),
             reported_problems: Vec::new(),
             frame: 0,
             last_frame_end: None,
@@ -119,38 +123,6 @@ impl Session {
         self.rebuild_reasons.extend(setup.rebuild_reasons(&self.setup));
         self.setup = setup;
         super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
-    }
-
-    /// Reads the shaders and manifests again. What is broken keeps its last working version and is
-    /// listed among the problems.
-    pub fn reload_plugins(&mut self) {
-        let reloaded = Registry::load(&self.options.locations).and_then(|registry| {
-            Ok((Setup::resolve(Some(&self.setup), self.setup.document.clone(), &registry)?, registry))
-        });
-        self.reload_problem = reloaded.as_ref().err().cloned();
-        let Ok((setup, registry)) = reloaded else { return };
-        let (old, new) = (self.registry.shaders(), registry.shaders());
-        let shaders = new
-            .iter()
-            .filter(|(module, file)| old.get(*module) != Some(file))
-            .map(|(_, file)| file.path.clone());
-        let manifests = registry
-            .plugins()
-            .values()
-            .flatten()
-            .filter(|new| self.registry.get(&new.name).is_ok_and(|old| old.manifest != new.manifest));
-        let changed: Vec<String> = shaders
-            .chain(manifests.map(|plugin| plugin.folder.path().join("plugin.yaml").display().to_string()))
-            .collect();
-        if !changed.is_empty() || old.len() != new.len() {
-            changed
-                .into_iter()
-                .for_each(|path| self.planner.ledger.note(Event::new(EventKind::Reload, "", path)));
-            self.devices.iter_mut().for_each(|device| device.shaders.reload(new.clone()));
-            self.viewports.values_mut().for_each(ViewportState::invalidate);
-            self.rebuild_reasons.insert("reloaded");
-        }
-        (self.setup, self.registry) = (setup, registry);
     }
 
     /// The scene with all edits, without its timeline.
@@ -204,10 +176,13 @@ impl Session {
     /// Everything that is wrong now, each thing once.
     pub fn problems(&self) -> Vec<String> {
         let broken_types = self.registry.plugins().values().filter_map(|plugin| plugin.as_ref().err());
+        let stopped: Vec<_> =
+            self.setup.viewports.values().flat_map(|resolved| resolved.plugin.problems()).collect();
         let errors = self
             .reload_problem
             .iter()
-            .chain(self.viewports.values().filter_map(|state| state.problem.as_ref()));
+            .chain(self.viewports.values().filter_map(|state| state.problem.as_ref()))
+            .chain(&stopped);
         let problems = self
             .load_failures()
             .chain(errors.chain(broken_types.filter(|_| self.options.interactive)).map(Error::to_string));
@@ -236,6 +211,7 @@ impl Session {
                 problem: state
                     .and_then(|state| state.problem.as_ref())
                     .or(self.reload_problem.as_ref())
+                    .or(resolved.plugin.problems().first())
                     .map(Error::to_string),
             };
             (name.clone(), status)
@@ -273,7 +249,7 @@ impl Session {
         scene
     }
 
-    /// A hash of the text of each shared shader, and of each shader of the types in use.
+    /// A hash of the text of each shared shader, and of each shader and script of the types in use.
     pub fn shader_hashes(&self) -> BTreeMap<String, String> {
         let in_use: Vec<String> =
             self.setup.viewports.values().map(|resolved| resolved.plugin.shader()).collect();
@@ -282,7 +258,11 @@ impl Session {
             module.starts_with("voxbench::") || in_use.iter().any(|shader| folder(shader) == folder(module))
         };
         let files = self.registry.shaders().iter().filter(|(module, _)| used(module));
-        files.map(|(module, file)| (module.clone(), blake3::hash(file.text.as_bytes()).to_string())).collect()
+        let scripts = self.setup.viewports.values().filter_map(|resolved| {
+            Some((format!("{}::script", resolved.plugin.name), resolved.plugin.script_text()?))
+        });
+        let texts = files.map(|(module, file)| (module.clone(), file.text.as_str())).chain(scripts);
+        texts.map(|(name, text)| (name, blake3::hash(text.as_bytes()).to_string())).collect()
     }
 
     pub(super) fn check_viewport(&self, name: &str) -> Result<()> {

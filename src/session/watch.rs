@@ -19,9 +19,10 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    /// Watches the shaders, manifests and folders anywhere below some folders.
+    /// Watches the shaders, manifests, scripts and folders anywhere below some folders.
     pub fn plugins(folders: &[PathBuf], on_change: impl Fn() + Send + 'static) -> Result<Self> {
-        let matters = |path: &Path| path.extension().is_none_or(|end| end == "wgsl" || end == "yaml");
+        let matters =
+            |path: &Path| path.extension().is_none_or(|end| end == "wgsl" || end == "yaml" || end == "rhai");
         Self::new(folders.iter().map(PathBuf::as_path), RecursiveMode::Recursive, matters, on_change)
     }
 
