@@ -12,6 +12,9 @@ pub enum Error {
     /// There is no usable GPU, or the device failed.
     #[error("{0}")]
     Gpu(String),
+    /// A check ran, and what it checked did not pass.
+    #[error("{0}")]
+    Failed(String),
     /// The caller asked for the work to stop.
     #[error("cancelled")]
     Cancelled,

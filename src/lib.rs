@@ -8,6 +8,7 @@
 extern crate self as voxbench;
 
 pub mod cli;
+pub mod conformance;
 mod error;
 pub mod formats;
 pub mod gpu;

@@ -1,6 +1,7 @@
 version: 1
 description: Direct volume rendering of volumes larger than memory, from a pool of bricks that the rays ask for
 marches: true
+exact: [skip, marks]
 piecewise: true
 params:
   brick: {type: integer, default: 32, min: 4, max: 128, help: "Voxels along the edge of a brick, rounded up to a multiple of 4"}

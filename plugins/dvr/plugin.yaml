@@ -1,3 +1,4 @@
 version: 1
 description: Direct volume rendering with empty-space skipping and stored gradients
 marches: true
+exact: [skip]

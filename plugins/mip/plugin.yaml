@@ -1,4 +1,5 @@
 version: 1
 description: Maximum intensity projection
 marches: true
+exact: [skip]
 look: glow

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{check, info, render, replay};
+use super::{check, info, plugin, render, replay};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,9 +12,10 @@ Examples:
   voxbench scan.nii.gz                      open a volume
   voxbench scene show head > my.yaml        start a scene from an example
   voxbench render my.yaml -o picture.png    draw one frame
+  voxbench plugin new x-ray                 start a render type
   voxbench replay head -o run --set 'device.budget=8 MiB'
 
-Exit status: 0 done, 2 bad input, 3 no usable GPU or the device was lost.";
+Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable GPU or the device was lost.";
 
 /// A research workbench for volume rendering. Without a command it opens the window.
 #[derive(Parser)]
@@ -43,18 +44,22 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// List the render types
+    /// List the render types, or start a new one
     #[command(subcommand)]
     Plugin(PluginAction),
     /// List and print the built-in scenes
     #[command(subcommand)]
     Scene(SceneAction),
+    /// Print a JSON Schema of scenes, for completion in editors
+    Schema,
 }
 
 #[derive(Subcommand)]
 pub enum PluginAction {
     /// List the render types with their parameters
     List,
+    /// Write a small working render type with an example scene
+    New(plugin::NewArguments),
 }
 
 #[derive(Subcommand)]
@@ -74,7 +79,7 @@ pub struct Shared {
     /// Change a key of the scene; VALUE is YAML (repeatable)
     #[arg(long, value_name = "dotted.key=VALUE")]
     pub set: Vec<String>,
-    /// Add a folder of plug-in folders (repeatable)
+    /// Add a folder of plug-in folders, or one plug-in (repeatable)
     #[arg(long, value_name = "DIR")]
     pub plugins: Vec<PathBuf>,
     /// Use the GPU whose name or backend contains this

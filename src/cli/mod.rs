@@ -6,6 +6,7 @@ mod console;
 mod context;
 mod info;
 mod lists;
+mod plugin;
 mod render;
 mod replay;
 mod scan;
@@ -27,7 +28,7 @@ pub fn main(locations: Locations) -> ExitCode {
     let Err(error) = output.and_then(|output| console::print(&output)) else { return ExitCode::SUCCESS };
     console::say(format!("error: {error}"));
     ExitCode::from(match error {
-        Error::Cancelled => 1,
+        Error::Failed(_) | Error::Cancelled => 1,
         Error::Input(_) => 2,
         Error::Gpu(_) => 3,
     })
@@ -43,6 +44,8 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         Some(Action::Check(arguments)) => check::run(&arguments, context),
         Some(Action::Adapters { json }) => lists::adapters(json),
         Some(Action::Plugin(PluginAction::List)) => lists::plugins(context),
+        Some(Action::Plugin(PluginAction::New(arguments))) => plugin::new(&arguments, context),
+        Some(Action::Schema) => plugin::schema(context),
         Some(Action::Scene(SceneAction::List)) => Ok(lists::scenes()),
         Some(Action::Scene(SceneAction::Show { name })) => lists::scene_text(&name),
     }

@@ -48,8 +48,10 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let scene = session.status().scene;
     let name = viewport.as_ref().or(scene.viewports.keys().next()).expect("a scene has a viewport");
     session.render(name)?.save(output, scene.viewports[name].background)?;
-    tell_losses(&session.status().viewports[name]);
-    Ok(String::new())
+    let status = &session.status().viewports[name];
+    tell_losses(status);
+    // The default has drawn in place of a stopped script, which is not the picture that was asked for.
+    status.plugin.problems().into_iter().next().map_or(Ok(String::new()), Err)
 }
 
 fn check_name(output: &Path) -> Result<()> {

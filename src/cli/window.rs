@@ -11,7 +11,9 @@ use crate::ui::run as open_window;
 
 pub fn run(scene: Option<&Path>, context: &Context) -> Result<String> {
     let document = context.open(scene.unwrap_or(Path::new(DEFAULT_SCENE)))?;
-    open_window(document, Options { interactive: true, ..context.options.clone() })?;
+    // The window watches these folders.
+    let locations = context.options.locations.clone().for_scene(&document);
+    open_window(document, Options { interactive: true, locations, ..context.options.clone() })?;
     Ok(String::new())
 }
 
