@@ -12,6 +12,9 @@ pub enum Error {
     /// There is no usable GPU, or the device failed.
     #[error("{0}")]
     Gpu(String),
+    /// A check ran, and what it checked did not pass.
+    #[error("{0}")]
+    Failed(String),
     /// The caller asked for the work to stop.
     #[error("cancelled")]
     Cancelled,
@@ -29,6 +32,12 @@ impl Error {
     /// Bad input, as `path: cause`.
     pub fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!("{}: {cause}", path.display()))
+    }
+
+    /// Bad input, as `path:line: cause`, followed by that line of the file's text. Lines count from 1.
+    pub fn at_line(path: &Path, text: &str, line: usize, cause: impl Display) -> Self {
+        let quoted = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
+        Self::Input(format!("{}:{line}: {cause}\n{line:>5} | {quoted:.160}", path.display()))
     }
 }
 
