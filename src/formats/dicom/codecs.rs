@@ -61,7 +61,7 @@ impl PixelFormat {
             Codec::RunLength => self.run_length(stored).context("its RLE data is damaged")?,
             Codec::Jpeg => self.jpeg(stored).context("cannot decode its JPEG data")?,
             Codec::JpegLs => {
-                let (values, ..) = jpegls::decode(stored, self.columns, self.rows)
+                let values = super::jpeg_ls::decode(stored, |width, height| self.check_size(width, height))
                     .context("cannot decode its JPEG-LS data")?;
                 self.narrow(values.into_iter().map(i32::from))
             }

@@ -5,6 +5,7 @@ mod codecs;
 mod data_set;
 mod file;
 mod image;
+mod jpeg_ls;
 mod segmentation;
 mod series;
 mod stack;
