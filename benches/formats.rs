@@ -4,13 +4,13 @@
 //! Without, times the generators, enlargement and strided reads.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::UVec3;
 use voxbench::formats::{self, Generator, Options, Recipe};
-use voxbench::volume::{Lattice, Reader, Volume};
+use voxbench::volume::{Lattice, Reader, Statistics, Volume, Voxels};
 
 const RUNS: usize = 5;
 
@@ -21,14 +21,26 @@ fn main() -> Result<()> {
         return computed_volumes();
     }
     for path in paths {
-        let (seconds, volume) = fastest(|| load(&*formats::open(Path::new(&path), &Options::default())?))?;
-        let (dims, mean) = (volume.header().grid.dims, volume.statistics().mean());
+        let open = || formats::open(Path::new(&path), &Options::default());
+        let (seconds, slices) = fastest(|| slices(&*open()?))?;
+        let dims = open()?.header().grid.dims;
+        let mean = slices.iter().map(Statistics::of).fold(Statistics::EMPTY, Statistics::merge).mean();
         println!(
             "{}",
             serde_json::json!({"seconds": seconds, "dims": dims, "mean": mean, "peak_bytes": peak_bytes()})
         );
     }
     Ok(())
+}
+
+/// The voxels alone, without the range and mean that [`load`] adds, since the peers find none either.
+fn slices(reader: &dyn Reader) -> Result<Vec<Voxels>> {
+    let slices = Mutex::new(Vec::new());
+    reader.read(0, &|_, voxels| {
+        slices.lock().expect("pushing does not panic").push(voxels);
+        Ok(())
+    })?;
+    Ok(slices.into_inner()?)
 }
 
 fn load(reader: &dyn Reader) -> Result<Volume> {
