@@ -36,7 +36,7 @@ impl Error {
 pub fn suggest<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();
     let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), &name.to_lowercase());
     match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "there are none".into(),
         Some(best) if likeness(best) > 0.8 => format!("did you mean `{best}`?"),
