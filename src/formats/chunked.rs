@@ -25,7 +25,8 @@ pub fn open(format: &'static str, levels: Vec<Level>, index_to_world: DAffine3) 
     ensure!(levels.iter().all(agrees), "its resolution levels differ in type or in time steps");
     let grid = Grid { dims: finest.dims, index_to_world };
     let frames = frames.try_into().ok().context("it has too many time steps")?;
-    Ok(Opened::new(Header { frames, ..Header::new(format, grid, scalar) }, Pyramid(levels)))
+    let channels = finest.count(Axis::Channel);
+    Ok(Opened::new(Header { frames, channels, ..Header::new(format, grid, scalar) }, Pyramid(levels)))
 }
 
 struct Pyramid(Vec<Level>);

@@ -80,7 +80,8 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         .for_each(|field| places.entry((field.time, field.level.to_bits())).or_default().push(*field));
     let (count, needed) = (places.len(), levels.len() * times.len());
     ensure!(count == needed, "its levels and times need {needed} fields, but it has {count}");
-    let channel = options.channel_of(places.values().map(Vec::len).min().unwrap_or(0) as u64)? as usize;
+    let channels = places.values().map(Vec::len).min().unwrap_or(0) as u64;
+    let channel = options.channel_of(channels)? as usize;
     let stacked = times.iter().flat_map(|time| levels.iter().map(|level| places[&(*time, *level)][channel]));
     let source = Stack { path: path.into(), fields: stacked.collect() };
 
@@ -97,7 +98,10 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
             index_to_world([across(message.longitudes()?), across(message.latitudes()?), up]);
         Ok(Grid { dims: dims([width, height, levels.len()].map(|size| size as u64))?, index_to_world })
     })?;
-    Ok(Opened::new(Header { frames: times.len() as u32, ..Header::new("GRIB", grid, Scalar::F32) }, source))
+    Ok(Opened::new(
+        Header { frames: times.len() as u32, channels, ..Header::new("GRIB", grid, Scalar::F32) },
+        source,
+    ))
 }
 
 /// The bits of each level's value, in file order.

@@ -8,7 +8,7 @@ use anyhow::bail;
 use super::binary::first_bytes;
 use super::source::{Opened, blame};
 use super::text::has_ending;
-use super::{Options, dat, metaimage, mrc, nifti, nrrd, numpy, raw, vrdf, vti};
+use super::{Options, dat, metaimage, mrc, nifti, nrrd, numpy, presets, raw, vrdf, vti};
 use crate::Result;
 use crate::volume::Reader;
 
@@ -16,19 +16,19 @@ type Open = fn(&Path, &Options) -> anyhow::Result<Opened>;
 
 /// Names the reader of a module that a cargo feature of the same name can leave out.
 macro_rules! optional {
-    ($name:ident, $module:ident, $feature:literal) => {
+    ($name:ident, $module:ident, $feature:literal $(, $then:path)?) => {
         #[cfg(feature = $feature)]
-        const $name: Open = super::$module::open;
+        const $name: Open = |path, options| super::$module::open(path, options)$(.map($then))?;
         #[cfg(not(feature = $feature))]
         const $name: Open = |_, _| bail!("this program was built without the `{}` feature", $feature);
     };
 }
 
 optional!(DICOM, dicom, "dicom");
-optional!(GRIB, grib, "grib");
-optional!(NETCDF, netcdf, "netcdf");
-optional!(TIFF, tiff, "tiff");
-optional!(ZARR, zarr, "zarr");
+optional!(GRIB, grib, "grib", Opened::seen_from_above);
+optional!(NETCDF, netcdf, "netcdf", Opened::seen_from_above);
+optional!(TIFF, tiff, "tiff", Opened::seen_from_above);
+optional!(ZARR, zarr, "zarr", Opened::seen_from_above);
 
 pub(super) const TIFF_ENDINGS: &[&str] = &["tif", "tiff", "btf", "tf8"];
 const ZARR_METADATA: [&str; 4] = ["zarr.json", ".zattrs", ".zarray", ".zgroup"];
@@ -39,7 +39,7 @@ const FORMATS: &[(&[&str], Open)] = &[
     (nrrd::ENDINGS, nrrd::open),
     (&["mha", "mhd"], metaimage::open),
     (&["raw"], raw::open),
-    (&["dat"], dat::open),
+    (&["dat"], |path, options| dat::open(path, options).map(Opened::seen_from_above)),
     (&["npy"], numpy::open_npy),
     (&["npz"], numpy::open_npz),
     (&["dcm", "dicom", "ima"], DICOM),
@@ -91,6 +91,9 @@ fn reader_for(path: &Path, options: &Options) -> anyhow::Result<Open> {
     let named = FORMATS.iter().find(|(endings, _)| has_ending(path, endings));
     match (signed, named) {
         (Some(&(.., open)), _) | (_, Some(&(_, open))) => Ok(open),
+        _ if presets::is_preset_file(path) => {
+            bail!("it is not a volume; name a transfer function under `transfer.path`")
+        }
         _ => bail!("unknown format; the known endings are .{}", endings().collect::<Vec<_>>().join(", .")),
     }
 }

@@ -126,6 +126,11 @@ impl Opened {
         Self { header, source: Box::new(source) }
     }
 
+    /// See [`Header::seen_from_above`].
+    pub fn seen_from_above(self) -> Self {
+        Self { header: Header { seen_from_above: true, ..self.header }, ..self }
+    }
+
     /// Applies the user's spacing and checks the header. Errors, now and later, carry `name`.
     pub fn into_reader(mut self, name: &Path, spacing: Option<[f64; 3]>) -> crate::Result<Arc<dyn Reader>> {
         blame(name, || {

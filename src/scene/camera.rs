@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, require};
-use crate::volume::Grid;
+use crate::volume::{Grid, Header};
 
 const DEFAULT_FOV: f64 = 30.0;
 
@@ -71,6 +71,14 @@ impl CameraSpec {
             "it must lie between 0 and 180 degrees",
         )?;
         require(self.height.is_none_or(|height| height > 0.0), "height", "it must be above 0")
+    }
+
+    /// Looks down the z axis at a volume that shows little from the front, unless a direction is stated.
+    pub fn suited_to(self, header: &Header) -> Self {
+        let extent = header.grid.unit_to_world().matrix3.abs() * DVec3::ONE;
+        let is_flat = 3.0 * extent.z < extent.x.min(extent.y);
+        let from_above = self.position.is_none() && (header.seen_from_above || is_flat);
+        Self { up: self.up.or(from_above.then_some(DVec3::Y)), ..self }
     }
 
     /// Completes the camera so that it shows `subject` whole, from the front (-y) with z up, in a
@@ -199,6 +207,19 @@ mod tests {
     fn the_camera_is_right_handed() {
         assert_eq!(FRONT.axes(), [DVec3::X, DVec3::Z, DVec3::Y]);
         assert!(FRONT.ray(DVec2::new(0.0, 0.5)).1.abs_diff_eq(DVec3::new(0.0, 1.0, 1.0), 1e-12));
+    }
+
+    #[test]
+    fn flat_volumes_and_stacks_are_seen_from_above_unless_the_scene_says_otherwise() {
+        let forward = |spec: CameraSpec, depth: u32, seen_from_above| {
+            let grid = Grid::with_spacing([64, 64, depth].into(), DVec3::ONE);
+            let header = Header { seen_from_above, ..Header::new("test", grid, crate::volume::Scalar::U8) };
+            spec.suited_to(&header).resolve(&grid, 1.0).unwrap().axes()[2].round()
+        };
+        let (unstated, upright) =
+            (CameraSpec::default(), CameraSpec { up: Some(DVec3::Z), ..Default::default() });
+        assert_eq!([forward(unstated, 16, false), forward(unstated, 64, true)], [DVec3::NEG_Z; 2]);
+        assert_eq!([forward(unstated, 64, false), forward(upright, 16, true)], [DVec3::Y; 2]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod document;
 mod model;
 mod pacing;
 mod params;
+mod preset;
 mod timeline;
 mod transfer;
 mod units;
@@ -20,6 +21,7 @@ pub use model::{
 };
 pub use pacing::{Adapt, Balance, Pacing, Target};
 pub use params::{Param, ParamKind, Params};
+pub use preset::LoadedPreset;
 pub use timeline::{Command, Paint, Timeline};
 pub use transfer::{Look, Point, Transfer, TransferSpec};
 pub use units::{Bytes, Milliseconds};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Flaw, require};
 use crate::Result;
 use crate::formats::{self, Generator, RawLayout, Recipe};
-use crate::volume::{Quality, Reader, Scalar, Statistic};
+use crate::volume::{Header, Quality, Reader, Scalar, Statistic};
 
 const DEFAULT_GENERATED_DIMS: [u32; 3] = [128; 3];
 
@@ -24,8 +24,8 @@ pub struct VolumeSpec {
     pub variable: Option<String>,
     /// Which channel of the file, from 0.
     pub channel: Option<u32>,
-    /// Interpolates DICOM slices that lie at uneven distances to their true places.
-    pub resample: bool,
+    /// Interpolates DICOM slices that lie at uneven distances to their true places, unless false.
+    pub resample: Option<bool>,
     /// A generator, in place of a file.
     pub generate: Option<Generator>,
     /// The generator's voxels per axis.
@@ -97,7 +97,7 @@ impl VolumeSpec {
             ("raw", self.raw.is_some()),
             ("variable", self.variable.is_some()),
             ("channel", self.channel.is_some()),
-            ("resample", self.resample),
+            ("resample", self.resample.is_some()),
         ] {
             require(from_file || !stated, key, "it belongs with `path`, not with `generate`")?;
         }
@@ -129,28 +129,37 @@ impl VolumeSpec {
         *self == Self { time: self.time, reduction: self.reduction, pin: self.pin, ..other.clone() }
     }
 
+    /// Says which channel is read, where the file has several and none is named.
+    pub fn channel_note(&self, header: &Header) -> Option<String> {
+        let channels = header.channels;
+        (channels > 1 && self.channel.is_none())
+            .then(|| format!("channel 0 of {channels} is shown; the volume's `channel` chooses another"))
+    }
+
+    /// What the readers are told about the file.
+    pub fn options(&self) -> formats::Options {
+        formats::Options {
+            spacing: self.spacing,
+            raw: self.raw.clone(),
+            variable: self.variable.clone(),
+            channel: self.channel,
+            resample: self.resample.unwrap_or(true),
+        }
+    }
+
     /// Opens the file, which lies relative to `folder`, or the generator.
     pub fn open(&self, folder: &Path) -> Result<Arc<dyn Reader>> {
-        let spacing = self.spacing;
         let reader = match self.generate {
             Some(generator) => formats::generate(&Recipe {
                 generator,
                 dims: self.dims.unwrap_or(DEFAULT_GENERATED_DIMS),
-                spacing,
+                spacing: self.spacing,
                 scalar: self.scalar,
                 seed: self.seed.unwrap_or(0),
                 frames: self.frames.unwrap_or(1),
             })?,
             None => {
-                let (raw, variable) = (self.raw.clone(), self.variable.clone());
-                let options = formats::Options {
-                    spacing,
-                    raw,
-                    variable,
-                    channel: self.channel,
-                    resample: self.resample,
-                };
-                formats::open(&folder.join(self.path.as_deref().unwrap_or(Path::new(""))), &options)?
+                formats::open(&folder.join(self.path.as_deref().unwrap_or(Path::new(""))), &self.options())?
             }
         };
         match self.enlarge {

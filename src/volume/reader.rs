@@ -38,14 +38,27 @@ pub struct Header {
     pub rescale: Rescale,
     /// Time steps; at least 1.
     pub frames: u32,
+    /// How many channels the file has, of which the reader delivers one.
+    pub channels: u64,
     /// Whether the file says that its values are label numbers.
     pub labels: bool,
+    /// Whether the programs of its field show it down the z axis, as a map or a stack of pictures.
+    pub seen_from_above: bool,
 }
 
 impl Header {
     /// One frame of unscaled intensities.
     pub fn new(format: &'static str, grid: Grid, scalar: Scalar) -> Self {
-        Self { format, grid, scalar, rescale: Rescale::NONE, frames: 1, labels: false }
+        Self {
+            format,
+            grid,
+            scalar,
+            rescale: Rescale::NONE,
+            frames: 1,
+            channels: 1,
+            labels: false,
+            seen_from_above: false,
+        }
     }
 }
 

@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::{Header, Landmarks, Reader, Statistics, Voxel, Voxels};
 use crate::{Result, with_voxels};
 
+/// With fewer values than this besides 0, a volume is a label map only if its file says so.
+const MIN_UNDECLARED_LABELS: usize = 4;
+
 /// How close a delivered slice is to the true one, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -167,12 +170,24 @@ impl Volume {
     /// The landmarks of a repeatable random sample, and of both ends of the range.
     pub fn landmarks(&self) -> Landmarks {
         let (dims, mut random) = (self.header.grid.dims, fastrand::Rng::with_seed(0));
-        let picks =
-            (0..1 << 15).filter_map(|_| self.value(dims.to_array().map(|count| random.u32(..count)).into()));
+        let places: Vec<UVec3> =
+            (0..1 << 15).map(|_| dims.to_array().map(|count| random.u32(..count)).into()).collect();
+        let picks = places.iter().filter_map(|&place| self.value(place));
         let mut sample: Vec<f64> = picks.chain(self.statistics().range().into_iter().flatten()).collect();
         sample.retain(|value| value.is_finite());
         sample.sort_unstable_by(f64::total_cmp);
-        Landmarks::of(&sample)
+        let landmarks = Landmarks::of(&sample);
+        let counts_from_zero = landmarks.low == 0.0 && sample.iter().all(|value| value.fract() == 0.0);
+        let has_several = sample.chunk_by(|a, b| a == b).nth(MIN_UNDECLARED_LABELS).is_some();
+        let labels = self.header.labels || counts_from_zero && has_several && self.is_patchy(&places);
+        Landmarks { labels, ..landmarks }
+    }
+
+    /// Whether most voxels that are not 0 equal their diagonal neighbour, which noise prevents in a scan.
+    fn is_patchy(&self, places: &[UVec3]) -> bool {
+        let pairs = places.iter().filter_map(|&place| self.value(place).zip(self.value(place + 1)));
+        let votes = pairs.filter(|&(own, _)| own != 0.0).map(|(own, next)| if own == next { 1 } else { -1 });
+        votes.sum::<i32>() > 0
     }
 
     /// A hash of the stored voxels.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use voxbench::formats::{Options, labels};
+use voxbench::scene::VolumeSpec;
 
 use crate::mutation::{read_volume, survives_damage};
 use crate::samples::{little_endian, put};
@@ -129,6 +130,11 @@ fn uneven_slices_are_flagged_and_can_be_resampled() {
         resampled.iter().map(|value| value.round()).collect::<Vec<_>>(),
         [0.0, 10.0, 20.0, 30.0, 40.0]
     );
+    let slices_in_scene = |resample| {
+        let spec = VolumeSpec { path: Some("study".into()), resample, ..VolumeSpec::default() };
+        spec.open(folder.path()).unwrap().header().grid.dims.z
+    };
+    assert_eq!([None, Some(false)].map(slices_in_scene), [5, 3]);
 }
 
 #[test]

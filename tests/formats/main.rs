@@ -1,6 +1,7 @@
 //! The volume readers, generators, presets and label tables, through the public API.
 
 mod arrays;
+mod automatic_look;
 mod bad_input;
 #[cfg(feature = "dicom")]
 mod dicom;

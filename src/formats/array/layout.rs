@@ -25,6 +25,7 @@ pub fn in_usual_order(sizes: impl IntoIterator<Item = u64>) -> Vec<(Axis, u64)> 
 pub struct Layout {
     pub dims: UVec3,
     pub frames: u32,
+    pub channels: u64,
     /// Samples between neighbours along x, y and z.
     pub strides: U64Vec3,
     /// The length of the whole array.
@@ -52,15 +53,24 @@ impl Layout {
         let slice_span = (dims.with_z(1) - 1).as_u64vec3().dot(strides) + 1;
         buffer_size("one slice", &[slice_span, sample_size])?;
 
-        let (channels, channel_strides) = sizes_and_strides(Axis::Channel);
-        let mut channel = options.channel_of(channels.iter().product())?;
+        let (channel_sizes, channel_strides) = sizes_and_strides(Axis::Channel);
+        let channels = channel_sizes.iter().product();
+        let mut channel = options.channel_of(channels)?;
         let mut channel_start = 0;
-        for (size, stride) in channels.iter().zip(channel_strides) {
+        for (size, stride) in channel_sizes.iter().zip(channel_strides) {
             channel_start += channel % size * stride;
             channel /= size;
         }
         let frames = time.iter().product::<u64>().try_into().ok().context("it has too many time steps")?;
-        Ok(Self { dims, frames, strides, bytes, frame_stride: time_strides.iter().sum(), channel_start })
+        Ok(Self {
+            dims,
+            frames,
+            channels,
+            strides,
+            bytes,
+            frame_stride: time_strides.iter().sum(),
+            channel_start,
+        })
     }
 
     /// How many samples come before a voxel.

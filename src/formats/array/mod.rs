@@ -43,7 +43,11 @@ impl Array {
         let layout = Layout::new(&self.axes, self.sample.size(), options)?;
         let storage = Storage::new(self.parts, layout.bytes)?;
         let grid = Grid { dims: layout.dims, index_to_world: self.index_to_world };
-        let header = Header { frames: layout.frames, ..Header::new(format, grid, self.sample.scalar) };
+        let header = Header {
+            frames: layout.frames,
+            channels: layout.channels,
+            ..Header::new(format, grid, self.sample.scalar)
+        };
         let stored = Stored { layout, sample: self.sample, storage };
         Ok(if stored.storage.is_plain() {
             Opened::new(header, stored)

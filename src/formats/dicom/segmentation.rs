@@ -39,8 +39,14 @@ pub fn open(images: Vec<Image>, options: &Options) -> Result<Opened> {
         slices.entry((height / step).round() as u32).or_default().extend(masks);
     }
     let rescale = Rescale { slope: full.map_or(1.0, f64::recip), intercept: 0.0 };
-    let header =
-        Header { rescale, labels: full.is_none(), ..Header::new("DICOM segmentation", grid, Scalar::U16) };
+    // Binary masks are all in the label map, so none is left out unless one is asked for.
+    let channels = if only.is_some() { numbers.len() as u64 } else { 1 };
+    let header = Header {
+        rescale,
+        channels,
+        labels: full.is_none(),
+        ..Header::new("DICOM segmentation", grid, Scalar::U16)
+    };
     Ok(Opened::new(header, Masks(slices)))
 }
 

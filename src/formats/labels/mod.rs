@@ -13,7 +13,7 @@ use super::{Options, nifti, nrrd};
 use crate::Result;
 
 /// One row of a label table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Label {
     /// The number in the volume.
     pub value: i64,
@@ -31,6 +31,11 @@ impl Label {
     pub(super) fn new(value: i64, name: &str, color: Option<[f32; 3]>) -> Self {
         Self { value, name: name.into(), color, opacity: None, visible: true }
     }
+}
+
+/// Whether a file's name is that of a label table.
+pub fn is_table_file(path: &Path) -> bool {
+    has_ending(path, &["txt", "lut", "label", "ctbl"])
 }
 
 /// Reads an ITK-SNAP, FreeSurfer, 3D Slicer or MRIcron table, or the one inside a volume file.

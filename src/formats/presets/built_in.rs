@@ -16,6 +16,8 @@ enum Kind {
     Ct(&'static [Row]),
     /// Over the data's range, with opacity per voxel.
     Relative(&'static [Row]),
+    /// The same over the values above the background, whose level differs from one microscope to the next.
+    Signal(&'static [Row]),
     /// Evenly spaced colours.
     Colors(ColorSpace, &'static [[f64; 3]]),
     Published(Gradient),
@@ -43,12 +45,12 @@ const PRESETS: &[(&str, Kind)] = &[
     (
         "ct-skin-and-bone",
         Kind::Ct(&[
-            [-720.0, 0.45, 0.62, 0.85, 0.0],
-            [-480.0, 0.55, 0.72, 0.92, 0.1],
-            [-220.0, 0.55, 0.72, 0.92, 0.0],
-            [150.0, 0.80, 0.22, 0.16, 0.0],
-            [320.0, 0.88, 0.42, 0.32, 0.25],
-            [560.0, 0.94, 0.88, 0.76, 0.7],
+            [-700.0, 0.55, 0.68, 0.85, 0.0],
+            [-480.0, 0.62, 0.76, 0.92, 0.06],
+            [-260.0, 0.62, 0.76, 0.92, 0.0],
+            [140.0, 0.85, 0.62, 0.48, 0.0],
+            [300.0, 0.92, 0.82, 0.68, 0.4],
+            [600.0, 0.96, 0.92, 0.83, 0.8],
             [2000.0, 1.0, 1.0, 1.0, 0.95],
         ]),
     ),
@@ -98,17 +100,17 @@ const PRESETS: &[(&str, Kind)] = &[
     ),
     (
         "fluorescence-green",
-        Kind::Relative(&[
-            [0.1, 0.0, 0.25, 0.05, 0.0],
-            [0.5, 0.15, 0.90, 0.25, 0.12],
+        Kind::Signal(&[
+            [0.0, 0.05, 0.45, 0.10, 0.0],
+            [0.4, 0.15, 0.90, 0.25, 0.15],
             [1.0, 0.85, 1.0, 0.85, 0.6],
         ]),
     ),
     (
         "fluorescence-magenta",
-        Kind::Relative(&[
-            [0.1, 0.25, 0.0, 0.25, 0.0],
-            [0.5, 0.90, 0.15, 0.90, 0.12],
+        Kind::Signal(&[
+            [0.0, 0.45, 0.05, 0.45, 0.0],
+            [0.4, 0.90, 0.15, 0.90, 0.15],
             [1.0, 1.0, 0.85, 1.0, 0.6],
         ]),
     ),
@@ -151,7 +153,9 @@ pub fn built_in(name: &str) -> Result<Preset> {
         opacity,
     };
     let (points, has_opacity) = match kind {
-        Kind::Ct(rows) | Kind::Relative(rows) => (rows.iter().map(point).collect(), true),
+        Kind::Ct(rows) | Kind::Relative(rows) | Kind::Signal(rows) => {
+            (rows.iter().map(point).collect(), true)
+        }
         Kind::Colors(space, colors) => (color_map(*space, colors), false),
         Kind::Published(gradient) => {
             let sample = |step| {
@@ -161,7 +165,14 @@ pub fn built_in(name: &str) -> Result<Preset> {
         }
     };
     let is_ct = matches!(kind, Kind::Ct(_));
-    Ok(Preset { name: (*name).into(), points, unit: is_ct.then_some(1.0), relative: !is_ct, has_opacity })
+    Ok(Preset {
+        name: (*name).into(),
+        points,
+        unit: is_ct.then_some(1.0),
+        relative: !is_ct,
+        above_background: matches!(kind, Kind::Signal(_)),
+        has_opacity,
+    })
 }
 
 fn color_map(space: ColorSpace, colors: &[[f64; 3]]) -> Vec<Point> {

@@ -142,7 +142,14 @@ pub fn merge(colors: &Curve, opacities: &Curve) -> Result<Preset> {
     };
     let mut points: Vec<Point> = values.into_iter().flat_map(both_sides).collect();
     points.dedup();
-    Ok(Preset { name: String::new(), points, unit: None, relative: false, has_opacity })
+    Ok(Preset {
+        name: String::new(),
+        points,
+        unit: None,
+        relative: false,
+        above_background: false,
+        has_opacity,
+    })
 }
 
 /// [`merge`] for nodes whose colours blend in RGB.

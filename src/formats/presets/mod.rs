@@ -30,6 +30,8 @@ pub struct Preset {
     pub unit: Option<f64>,
     /// Whether values are fractions of the data's range, from 0 to 1.
     pub relative: bool,
+    /// Whether that range leaves out the background and outliers.
+    pub above_background: bool,
     /// Whether the opacities mean anything. In a colour map they are all 1.
     pub has_opacity: bool,
 }
@@ -47,6 +49,11 @@ pub struct Point {
 
 /// A name from a file, and its preset. One that cannot be read does not spoil the others.
 type Entry = (String, anyhow::Result<Preset>);
+
+/// Whether a file's name is that of a preset file and not of a volume.
+pub fn is_preset_file(path: &Path) -> bool {
+    has_ending(path, EXTENSIONS) && !path.ends_with("zarr.json")
+}
 
 /// Reads a preset file. `name` chooses among several, in any case.
 pub fn read(path: &Path, name: Option<&str>) -> Result<Preset> {
@@ -68,6 +75,12 @@ pub fn read(path: &Path, name: Option<&str>) -> Result<Preset> {
 /// The names of the presets in a file.
 pub fn names_in(path: &Path) -> Result<Vec<String>> {
     blame(path, || Ok(entries(path)?.into_iter().map(|(name, _)| name).collect()))
+}
+
+/// Each name in a file, with its preset or the reason why that cannot be read.
+pub fn all_in(path: &Path) -> Result<Vec<(String, Result<Preset>)>> {
+    let named = |(name, preset): Entry| (name.clone(), blame(path, || Ok(Preset { name, ..preset? })));
+    blame(path, || Ok(entries(path)?.into_iter().map(named).collect()))
 }
 
 fn entries(path: &Path) -> anyhow::Result<Vec<Entry>> {

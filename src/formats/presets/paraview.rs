@@ -60,5 +60,7 @@ fn preset(json: &Value) -> Result<Preset> {
     };
     opacities.extend(rows(&map.points)?.iter().map(shaped));
     let preset = merge(&colors, &Curve::new(opacities, ColorSpace::Rgb)?)?;
+    // ParaView and VolView gather opacity over one world unit.
+    let preset = Preset { unit: preset.has_opacity.then_some(1.0), ..preset };
     Ok(if preset.has_opacity || map.absolute_range { preset } else { made_relative(preset) })
 }

@@ -40,7 +40,8 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
             other.shape
         );
     }
-    let channel = options.channel_of(stack.channels as u64 * shape.samples)?;
+    let channels = stack.channels as u64 * shape.samples;
+    let channel = options.channel_of(channels)?;
     let (page_channel, sample) = ((channel / shape.samples) as usize, channel % shape.samples);
     let pages: Vec<Page> = stack.pages.into_iter().skip(page_channel).step_by(stack.channels).collect();
     let (depth, frames) = (stack.depth as u64, (pages.len() / stack.depth) as u64);
@@ -52,10 +53,14 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         let mut axes = in_usual_order([shape.width, shape.height, depth, frames]);
         axes.insert(if shape.planar { 2 } else { 0 }, (Axis::Channel, shape.samples));
         let options = Options { channel: Some(sample as u32), ..Options::default() };
-        return Array { axes, sample: shape.sample, parts, index_to_world }.open(stack.format, &options);
+        let mut opened =
+            Array { axes, sample: shape.sample, parts, index_to_world }.open(stack.format, &options)?;
+        opened.header.channels = channels;
+        return Ok(opened);
     }
     let grid = Grid { dims: dims([shape.width, shape.height, depth])?, index_to_world };
-    let header = Header { frames: frames as u32, ..Header::new(stack.format, grid, shape.sample.scalar) };
+    let header =
+        Header { frames: frames as u32, channels, ..Header::new(stack.format, grid, shape.sample.scalar) };
     Ok(Opened::new(header, Compressed { pages, sample: sample as usize }))
 }
 
