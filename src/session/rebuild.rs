@@ -34,11 +34,9 @@ pub(super) fn restock(stocks: &mut HashMap<String, Stock>, setup: &Setup, planne
 
 /// A viewport's parameters and transfer function, with what it leaves to the data.
 pub(super) fn complete(viewport: &Viewport, resolved: &Resolved, stock: &Stock) -> (Params, Transfer) {
-    let grid = stock.reader.header().grid;
-    let unit = viewport.transfer.unit.unwrap_or(grid.spacing().min_element());
-    let automatic = || resolved.plugin.manifest.look.points(stock.landmarks, 2.0 * grid.radius() / unit);
+    let (grid, look) = (&stock.reader.header().grid, resolved.plugin.manifest.look);
     let params = resolved.params.clone().completed(|| stock.landmarks.surface);
-    (params, Transfer { unit, points: viewport.transfer.points.clone().unwrap_or_else(automatic) })
+    (params, viewport.transfer.complete(resolved.preset.as_deref(), look, grid, stock.landmarks))
 }
 
 impl Session {

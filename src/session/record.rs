@@ -121,6 +121,10 @@ pub struct ViewportStatus {
     pub range: [f64; 2],
     /// How many time steps its volume has.
     pub time_steps: u32,
+    /// The names in the preset file that its transfer function comes from, if any.
+    pub presets_in_file: Vec<String>,
+    /// Says which channel is shown, where the file has several and the scene names none.
+    pub channel_note: Option<String>,
     /// The strategies that its `strategy` key may name.
     pub offered: Vec<String>,
     /// The strategy of its last picture.

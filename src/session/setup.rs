@@ -9,8 +9,8 @@ use indexmap::IndexMap;
 
 use crate::plugin::{Plugin, Registry, Request};
 use crate::scene::{
-    Camera, CameraSpec, Command, Document, Flaw, Paint, Params, Scene, Timeline, Transfer, Viewport,
-    VolumeSpec, below, require,
+    Camera, CameraSpec, Command, Document, Flaw, LoadedPreset, Paint, Params, Scene, Timeline, Transfer,
+    Viewport, VolumeSpec, below, require,
 };
 use crate::strategy::{Abilities, Load, Profile, Source, View};
 use crate::volume::{Landmarks, Reader};
@@ -43,6 +43,7 @@ pub(super) struct Resolved {
     pub volume: String,
     pub params: Params,
     pub camera: Camera,
+    pub preset: Option<Arc<LoadedPreset>>,
 }
 
 fn modified(spec: &VolumeSpec, folder: &Path) -> Option<SystemTime> {
@@ -106,7 +107,8 @@ impl Setup {
         let volumes = scene.volumes.iter().map(open).collect::<Result<_>>()?;
         let mut setup = Self { document, scene, volumes, viewports: IndexMap::new() };
         for (name, viewport) in &setup.scene.viewports {
-            let resolved = setup.resolve_viewport(name, viewport, registry);
+            let before = earlier.and_then(|earlier| earlier.viewports.get(name));
+            let resolved = setup.resolve_viewport(name, viewport, before, registry);
             let resolved =
                 resolved.map_err(|flaw| setup.document.locate(below(&format!("viewports.{name}"))(flaw)))?;
             setup.viewports.insert(name.clone(), resolved);
@@ -118,6 +120,7 @@ impl Setup {
         &self,
         name: &str,
         viewport: &Viewport,
+        earlier: Option<&Resolved>,
         registry: &Registry,
     ) -> Result<Resolved, Flaw> {
         let plugin =
@@ -141,9 +144,16 @@ impl Setup {
         );
         require(steps <= MAX_STEPS_PER_RAY, "params.step", too_many)?;
         let [width, height] = viewport.size.map(f64::from);
-        let camera = viewport.camera.resolve(&grid, width / height).map_err(below("camera"))?;
+        let camera = viewport
+            .camera
+            .suited_to(reader.header())
+            .resolve(&grid, width / height)
+            .map_err(below("camera"))?;
         registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;
-        let resolved = Resolved { plugin, volume, params, camera };
+        let kept = earlier.and_then(|earlier| earlier.preset.as_ref());
+        let preset =
+            viewport.transfer.load_preset(self.document.folder(), kept).map_err(below("transfer"))?;
+        let resolved = Resolved { plugin, volume, params, camera, preset };
         if let Some(wanted) = &viewport.strategy {
             let offered = self.strategy_names(name, &resolved);
             let unknown = format!(
@@ -198,7 +208,8 @@ impl Setup {
             let viewports = setup.scene.viewports.iter();
             viewports
                 .map(|(name, viewport)| {
-                    (name.clone(), Viewport { camera: CameraSpec::default(), ..viewport.clone() })
+                    let preset = setup.viewports[name].preset.clone();
+                    (name.clone(), Viewport { camera: CameraSpec::default(), ..viewport.clone() }, preset)
                 })
                 .collect()
         };

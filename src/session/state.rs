@@ -228,6 +228,12 @@ impl Session {
                 camera: resolved.camera,
                 transfer,
                 range: stock.source().map_or([0.0; 2], |source| source.range),
+                presets_in_file: resolved
+                    .preset
+                    .iter()
+                    .flat_map(|preset| preset.names_in_file.clone())
+                    .collect(),
+                channel_note: self.setup.scene.volumes[&resolved.volume].channel_note(stock.reader.header()),
                 time_steps: stock.reader.header().frames,
                 offered: plan.map(|plan| plan.offered.clone()).unwrap_or_default(),
                 strategy: state.and_then(|state| state.strategy.clone()),
@@ -265,8 +271,11 @@ impl Session {
             (Some(profile.max_edge), Some(crate::scene::Bytes(profile.budget)));
         for (viewport, status) in scene.viewports.values_mut().zip(viewports.into_values()) {
             viewport.camera = status.camera.into();
-            viewport.transfer =
-                TransferSpec { unit: Some(status.transfer.unit), points: Some(status.transfer.points) };
+            viewport.transfer = TransferSpec {
+                unit: Some(status.transfer.unit),
+                points: Some(status.transfer.points),
+                ..TransferSpec::default()
+            };
             viewport.params =
                 status.params.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
         }
