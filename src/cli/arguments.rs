@@ -46,6 +46,11 @@ pub enum Action {
     /// List the render types
     #[command(subcommand)]
     Plugin(PluginAction),
+    /// List the built-in transfer functions, or those in a file
+    Presets {
+        /// A preset file of 3D Slicer, ParaView or Inviwo
+        file: Option<PathBuf>,
+    },
     /// List and print the built-in scenes
     #[command(subcommand)]
     Scene(SceneAction),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::scan::{Scan, scan};
 use super::{Context, console};
+use crate::formats::labels::{self, Label};
 use crate::scene::{Document, Scene, VolumeSpec};
 use crate::volume::Header;
 use crate::{Error, Result};
@@ -20,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A volume file
+    /// A volume file or a label table
     volume: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -43,12 +44,27 @@ fn voxel_index(text: &str) -> Result<UVec3, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
+    let (mut facts, table) = if labels::is_table_file(&arguments.volume) && arguments.volume.is_file() {
+        (json!({"format": "label table"}), labels::read(&arguments.volume)?)
+    } else {
+        describe_volume(arguments, context)?
+    };
+    if !arguments.json {
+        return Ok(for_people(&facts) + &console::labelled(table.iter().map(label_in_words)));
+    }
+    facts["label_table"] = json!(table);
+    Ok(format!("{facts:#}\n"))
+}
+
+fn describe_volume(arguments: &Arguments, context: &Context) -> Result<(Value, Vec<Label>)> {
     let document = context.edit(Document::for_volume(&arguments.volume)?)?;
     let stated = Scene::read(&document)?.volumes.into_values().next();
     let stated = stated.ok_or_else(|| Error::input("--set has removed the volume"))?;
     let spec = VolumeSpec {
         variable: arguments.variable.clone().or(stated.variable),
         channel: arguments.channel.or(stated.channel),
+        // The file's own grid is reported, not the one that is drawn.
+        resample: stated.resample.or(Some(false)),
         ..stated
     };
     let reader = spec.open(document.folder())?;
@@ -58,19 +74,31 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
         return Err(Error::in_file(&arguments.volume, cause));
     }
     let found = scan("reading", &*reader, spec.time, arguments.probe)?;
-    let mut facts = facts(reader.header(), &found);
+    let mut facts = facts(reader.header(), spec.channel.unwrap_or(0), &found);
     if let Some(index) = arguments.probe {
         facts["probe"] = json!({"index": index, "value": found.probed});
     }
-    Ok(if arguments.json { format!("{facts:#}\n") } else { for_people(&facts) })
+    // A broken table does not spoil the voxels.
+    let table = labels::of_volume(&arguments.volume, &spec.options())
+        .inspect_err(|cause| console::say(format!("warning: the label table is not readable: {cause}")));
+    Ok((facts, table.unwrap_or_default()))
 }
 
-fn facts(header: &Header, Scan { statistics, .. }: &Scan) -> Value {
+fn label_in_words(Label { value, name, color, visible, .. }: &Label) -> (String, String) {
+    let bytes = color.map(|color| color.map(|part| (part * 255.0).round() as u8));
+    let color = bytes.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x} "));
+    let hidden = if *visible { "" } else { " (hidden)" };
+    (format!("label {value}"), format!("{}{name}{hidden}", color.unwrap_or_default()))
+}
+
+fn facts(header: &Header, channel: u32, Scan { statistics, .. }: &Scan) -> Value {
     let range = statistics.range();
     json!({
         "format": header.format,
         "dims": header.grid.dims,
         "frames": header.frames,
+        "channels": header.channels,
+        "channel": channel,
         "dtype": header.scalar,
         "rescale": {"slope": header.rescale.slope, "intercept": header.rescale.intercept},
         "labels": header.labels,

@@ -1,6 +1,9 @@
-//! `voxbench adapters`, `plugin list`, `scene list` and `scene show`.
+//! `voxbench adapters`, `plugin list`, `presets`, `scene list` and `scene show`.
+
+use std::path::Path;
 
 use super::{Context, console};
+use crate::formats::presets::{self, Preset};
 use crate::gpu::AdapterReport;
 use crate::plugin::{Plugin, Registry};
 use crate::scene::{Bytes, built_in_scenes};
@@ -43,6 +46,26 @@ fn describe_plugin(Plugin { name, manifest, .. }: &Plugin) -> String {
     let params: Vec<&str> = manifest.params.keys().map(String::as_str).collect();
     let params = (!params.is_empty()).then(|| ("", format!("params: {}", params.join(", "))));
     console::labelled([(name.as_str(), manifest.description.clone())].into_iter().chain(params))
+}
+
+pub fn presets(file: Option<&Path>) -> Result<String> {
+    let all = match file {
+        Some(file) => presets::all_in(file)?,
+        None => presets::names().into_iter().map(|name| (name.into(), presets::built_in(name))).collect(),
+    };
+    let line = |(name, preset): (String, Result<Preset>)| {
+        (
+            name,
+            preset.map_or_else(|cause| format!("not readable: {cause}"), |preset| describe_preset(&preset)),
+        )
+    };
+    Ok(console::labelled(all.into_iter().map(line)))
+}
+
+fn describe_preset(Preset { points, relative, has_opacity, .. }: &Preset) -> String {
+    let parts = if *has_opacity { "colour and opacity" } else { "colour" };
+    let [low, high] = [0, points.len() - 1].map(|index| points[index].value as f32);
+    if *relative { format!("{parts} over the data's range") } else { format!("{parts} from {low} to {high}") }
 }
 
 pub fn scenes() -> String {

@@ -43,6 +43,7 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         Some(Action::Check(arguments)) => check::run(&arguments, context),
         Some(Action::Adapters { json }) => lists::adapters(json),
         Some(Action::Plugin(PluginAction::List)) => lists::plugins(context),
+        Some(Action::Presets { file }) => lists::presets(file.as_deref()),
         Some(Action::Scene(SceneAction::List)) => Ok(lists::scenes()),
         Some(Action::Scene(SceneAction::Show { name })) => lists::scene_text(&name),
     }

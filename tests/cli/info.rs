@@ -26,6 +26,33 @@ fn a_ramp_with_a_missing_voxel_is_described() {
     bench.run("info ramp.npy --channel 1").fails(2, &["no channel 1"]);
 }
 
+#[test]
+fn a_label_table_is_shown_alone_and_with_its_volume() {
+    let bench = Bench::new();
+    bench.write("organs.txt", "7 liver 255 51 0 0\n");
+    assert!(bench.run("info organs.txt").succeeds().stdout.contains("#ff3300 liver"));
+    let header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 1 1 1\nencoding: text\n\
+        Segment0_ID:=a\nSegment0_Name:=liver\nSegment0_LabelValue:=7\nSegment0_Color:=1 0.5 0\n";
+    bench.write("organs.seg.nrrd", format!("{header}\n7\n"));
+    let liver =
+        json!({"value": 7, "name": "liver", "color": [1.0, 0.5, 0.0], "opacity": null, "visible": true});
+    assert_eq!(bench.run("info organs.seg.nrrd --json").json()["label_table"], json!([liver]));
+}
+
+#[test]
+fn a_channel_that_nobody_chose_is_named() {
+    let bench = Bench::new();
+    let header = "NDims = 3\nDimSize = 1 1 1\nElementNumberOfChannels = 3\nElementType = MET_UCHAR\n";
+    bench.write("colour.mha", format!("{header}ElementDataFile = LOCAL\nabc"));
+    let info = bench.run("info colour.mha --json --channel 2").json();
+    assert_eq!([&info["channels"], &info["channel"], &info["max"]], [&json!(3), &json!(2), &json!(99.0)]);
+    let render = "render colour.mha -o out.png --set viewports.main.size=[4,4]";
+    assert!(bench.run(render).succeeds().stderr.contains("channel 0 of 3"));
+    assert!(
+        !bench.run(&format!("{render} --set volumes.volume.channel=0")).succeeds().stderr.contains("channel")
+    );
+}
+
 fn agree(found: &Value, expected: &Value) -> bool {
     match (found, expected) {
         (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b)),
@@ -43,6 +70,7 @@ fn real_files_agree_with_the_reference_readers() {
     let entries: Vec<Value> = serde_json::from_slice(&std::fs::read(reference).unwrap()).unwrap();
     for name in [
         "volumes/AVM.nii.gz",
+        "formats/dicom/series_uneven_spacing",
         "formats/nifti/example4d.nii.gz",
         "formats/nifti/resampled_anat_moved.nii",
         "formats/nrrd/oblique_ras_bigendian.nrrd",
