@@ -7,6 +7,7 @@ use super::colors::Colors;
 use super::fields::{AUTOMATIC, Field, choice, form, typed, words_of};
 use super::params;
 use super::remote::{Remote, viewport_key};
+use crate::formats::presets;
 use crate::scene::{Adapt, Bytes, Eviction, ProfileName};
 use crate::session::Snapshot;
 
@@ -23,9 +24,11 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Co
         viewport_list(ui, remote, &snapshot, selected, colors);
         form(ui, "viewport", |ui| {
             rendering(ui, remote, &snapshot, selected);
+            preset(ui, remote, &snapshot, selected);
             pacing(ui, remote, &snapshot, selected);
         });
         let viewport = &snapshot.status.viewports[selected.as_str()];
+        viewport.channel_note.iter().for_each(|note| _ = ui.add(Label::new(note).wrap()));
         ui.separator();
         ui.strong("Parameters");
         form(ui, "parameters", |ui| {
@@ -135,6 +138,20 @@ fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) 
         field.edit(ui, remote, snapshot.status.scene.volumes[volume].time, |ui, value| {
             typed(value, |step: &mut u32| ui.add(Slider::new(step, 0..=viewport.time_steps - 1)))
         });
+    }
+}
+
+/// Offers the presets of the transfer function's file, and the built-in ones.
+fn preset(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
+    let stated = &snapshot.status.scene.viewports[name].transfer;
+    let in_file = &snapshot.status.viewports[name].presets_in_file;
+    let shown = stated.preset.as_ref().or(in_file.first()).map(String::as_str);
+    let shown = shown.or(stated.points.as_ref().map(|_| "the scene's points"));
+    let names = [AUTOMATIC].into_iter().chain(in_file.iter().map(String::as_str)).chain(presets::names());
+    let field = Field::new("Preset", viewport_key(name, "transfer.preset"), "The transfer function");
+    if let Some(chosen) = field.ask(ui, remote, shown, choice(names)) {
+        let path = stated.path.as_ref().filter(|_| in_file.iter().any(|name| chosen == *name));
+        remote.set(&viewport_key(name, "transfer"), json!({"path": path, "preset": chosen}));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use voxbench::scene::{Command, Document};
+use voxbench::scene::{Command, Document, Point};
 use voxbench::session::{Live, Options, Playback, Request};
 use voxbench::strategy::State;
 
@@ -123,4 +123,20 @@ fn the_timeline_plays_to_its_end_and_can_be_played_again() {
     assert_eq!(watched.snapshot.playback, Playback { playing: false, played: 5, frames: 5 });
     watched.send(Request::Play(true)).settle();
     assert_eq!(watched.frames.len(), 10);
+}
+
+#[test]
+fn an_opened_preset_goes_to_the_viewports_and_outlives_its_file() {
+    let bench = Bench::new();
+    let mut watched =
+        Watched::start(&scene(&bench, "transfer: {points: [{value: 0, opacity: 1}]}"), Options::default());
+    let map = |name| format!(r#"{{"Name": "{name}", "RGBPoints": [0, 0, 1, 0], "OpacityPoints": [0, 0.5]}}"#);
+    let file = bench.write("presets/green.json", format!("[{}, {}]", map("first"), map("second")));
+    watched.send(Request::Open(file.clone())).settle();
+    std::fs::remove_file(file).unwrap();
+    watched.send(Request::Apply(Command::Orbit(5.0))).settle();
+    assert_eq!(watched.errors, [""; 0]);
+    let viewport = &watched.snapshot.status.viewports["main"];
+    assert_eq!(viewport.transfer.points, [Point { value: 0.0, color: [0.0, 1.0, 0.0], opacity: 0.5 }]);
+    assert_eq!(viewport.presets_in_file, ["first", "second"]);
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::inbox::{Inbox, Message};
 use super::player::Player;
 use super::{DisplayPicture, Outbox, Request, Snapshot, Ticket};
-use crate::scene::{Document, Timeline};
+use crate::formats::presets;
+use crate::scene::{Command, Document, Timeline, TransferSpec};
 use crate::session::watch::Watch;
 use crate::session::{Draw, Frame, Need, Options, Session};
 use crate::{Error, Result};
@@ -166,6 +167,12 @@ impl Worker {
         match request {
             Request::Apply(command) => self.session.apply(&command)?,
             Request::Play(playing) => self.player.play(playing && !matches!(self.device, Health::Failed(_))),
+            Request::Open(path) if presets::is_preset_file(&path) => {
+                let transfer = serde_json::json!(TransferSpec::for_file(&path)?);
+                let viewports = self.session.status().viewports.into_keys();
+                let values = viewports.map(|name| (format!("viewports.{name}.transfer"), transfer.clone()));
+                self.session.apply(&Command::Set { values: values.collect(), asked_by: None })?;
+            }
             Request::Open(path) => {
                 self.player = Player::new(self.switch_to(&Document::open(&path)?)?);
                 self.scene_problem = None;
