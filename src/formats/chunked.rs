@@ -14,7 +14,8 @@ use super::source::{Opened, Source, buffer_size, dims};
 use super::space::padded;
 use crate::volume::{Deliver, Grid, Header, Lattice, Scalar, Voxels};
 
-/// Reads a box, given as a range for each axis, slowest first.
+/// Reads a box, given as a range for each axis, slowest first. Only the bytes of the result count, so a
+/// decoder's own buffer can be passed on without a copy.
 type Fetch = dyn Fn(&[Range<u64>]) -> Result<Voxels> + Send + Sync;
 
 /// Opens the resolutions of one image, finest first.
@@ -119,8 +120,8 @@ impl Level {
             });
             let [width, height, depth] = spans.each_ref().map(|span| (span.end - span.start) as usize);
             let stored = (self.fetch)(&self.ranges(frame, spans))?;
-            ensure!(stored.len() == width * height * depth, "a chunk has the wrong size");
             let bytes = stored.bytes();
+            ensure!(bytes.len() == width * height * depth * size, "a chunk has the wrong size");
             for (z, slice) in runs[2].clone().zip(bytes.chunks(width * height * size).step_by(stride.z)) {
                 let mut plane = planes[z].lock().expect("copying does not panic");
                 for (y, from) in runs[1].clone().zip(slice.chunks(width * size).step_by(stride.y)) {

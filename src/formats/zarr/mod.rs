@@ -13,7 +13,7 @@ use super::Options;
 use super::array::{Axis, Sample, in_usual_order, scalar_named};
 use super::chunked::{self, Level};
 use super::source::Opened;
-use crate::volume::Scalar;
+use crate::volume::{Scalar, Voxels};
 use multiscale::Multiscale;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
@@ -49,7 +49,9 @@ fn level(array: Array<FilesystemStore>, kinds: Option<&[Axis]>, options: &Option
     let sample = sample(&serde_json::to_value(array.metadata())?)?;
     Level::new(axes, &chunk, sample.scalar, options, move |ranges| {
         let stored: ArrayBytes = array.retrieve_array_subset(&ArraySubset::new_with_ranges(ranges))?;
-        Ok(sample.values(&stored.into_fixed()?))
+        let stored = stored.into_fixed()?;
+        let needs_widening = sample != Sample::native(sample.scalar);
+        Ok(if needs_widening { sample.values(&stored) } else { Voxels::U8(stored.into_owned()) })
     })
 }
 
