@@ -193,6 +193,11 @@ impl Document {
 
 impl Origin {
     fn error(&self, line: Option<u64>, message: impl Display) -> Error {
+        // Text that was copied from a web page has these, and they look like spaces.
+        let is_pasted =
+            (1..).zip(self.text.lines()).any(|(at, text)| Some(at) == line && text.contains('\u{a0}'));
+        let message =
+            format!("{message}{}", if is_pasted { " (the line has a no-break space, U+00A0)" } else { "" });
         let Some(line) = line.filter(|&line| line > 0) else { return Error::in_file(&self.path, message) };
         let quoted = self.text.lines().nth(line as usize - 1).unwrap_or_default().trim();
         Error::input(format!("{}:{line}: {message}\n{line:>5} | {quoted:.160}", self.path.display()))

@@ -20,12 +20,7 @@ pub fn join(parent: &str, child: &str) -> String {
 pub fn parse(text: &str) -> Result<(Value, Lines), (Option<u64>, String)> {
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
     let node: Node = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        let line = error.location().map(|at| at.line());
-        // Text that was copied from a web page has these, and they look like spaces.
-        let is_pasted =
-            (1..).zip(text.lines()).any(|(number, text)| Some(number) == line && text.contains('\u{a0}'));
-        let hint = if is_pasted { "; the line has a no-break space (U+00A0)" } else { "" };
-        (line, error.render_with_formatter(&UserMessageFormatter) + hint)
+        (error.location().map(|at| at.line()), error.render_with_formatter(&UserMessageFormatter))
     })?;
     let mut lines = Lines::new();
     Ok((node.into_value("", &mut lines), lines))
