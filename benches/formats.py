@@ -163,7 +163,8 @@ def measure(case: Case, volume: Volume, command: list[str]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / case.file
         case.write(path, volume)
-        ours = json.loads(subprocess.check_output([*command, str(path)]))
+        runs = [json.loads(subprocess.check_output([*command, str(path)])) for _ in range(RUNS)]
+        ours = min(runs, key=lambda run: run["seconds"])
         theirs = min(timeit.repeat(partial(case.read, path), number=1, repeat=RUNS))
     written = volume[0] if case.file == "series" else volume
     if ours["dims"] != list(volume.shape[::-1]) or not np.isclose(ours["mean"], written.mean()):

@@ -1,6 +1,7 @@
 //! Times the reading of volumes.
 //!
-//! With paths, prints a line of JSON for each; `formats.py` runs it that way beside other readers.
+//! With paths, reads each once and prints a line of JSON. `formats.py` starts it anew for every run,
+//! because a second read would find the first one's memory ready.
 //! Without, times the generators, enlargement and strided reads.
 
 use std::path::Path;
@@ -12,6 +13,10 @@ use glam::UVec3;
 use voxbench::formats::{self, Generator, Options, Recipe};
 use voxbench::volume::{Lattice, Reader, Statistics, Volume, Voxels};
 
+/// The program's own.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const RUNS: usize = 5;
 
 fn main() -> Result<()> {
@@ -22,7 +27,7 @@ fn main() -> Result<()> {
     }
     for path in paths {
         let open = || formats::open(Path::new(&path), &Options::default());
-        let (seconds, slices) = fastest(|| slices(&*open()?))?;
+        let (seconds, slices) = timed(|| slices(&*open()?))?;
         let dims = open()?.header().grid.dims;
         let mean = slices.iter().map(Statistics::of).fold(Statistics::EMPTY, Statistics::merge).mean();
         println!(
@@ -47,14 +52,10 @@ fn load(reader: &dyn Reader) -> Result<Volume> {
     Ok(Volume::read(reader, 0, &|| Ok(()))?)
 }
 
-/// The shortest of several runs, in seconds, and the last one's result. Only one result is held at a time.
-fn fastest<T>(work: impl Fn() -> Result<T>) -> Result<(f64, T)> {
-    let timed = || {
-        let start = Instant::now();
-        work().map(|result| (start.elapsed().as_secs_f64(), result))
-    };
-    let earlier = (1..RUNS).try_fold(f64::MAX, |best, _| timed().map(|(seconds, _)| seconds.min(best)))?;
-    timed().map(|(seconds, result)| (seconds.min(earlier), result))
+/// The seconds that some work takes, and its result.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
+    let start = Instant::now();
+    work().map(|result| (start.elapsed().as_secs_f64(), result))
 }
 
 /// The most memory that this process has held, where the system says.
@@ -69,7 +70,9 @@ fn generated(generator: Generator, dims: [u32; 3]) -> Result<Arc<dyn Reader>> {
 }
 
 fn report<T>(name: &str, work: impl Fn() -> Result<T>) -> Result<()> {
-    println!("{name}: {:.1} ms", fastest(work)?.0 * 1e3);
+    let fastest =
+        (0..RUNS).try_fold(f64::MAX, |best, _| timed(&work).map(|(seconds, _)| seconds.min(best)))?;
+    println!("{name}: {:.1} ms", fastest * 1e3);
     Ok(())
 }
 
