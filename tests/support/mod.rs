@@ -54,10 +54,13 @@ impl Bench {
         Document::parse(yaml, &self.path("scene.yaml"))
     }
 
+    /// Unless the session is interactive, it has read its files by the end, so the folder may go.
     pub fn open_with(&self, yaml: &str, options: Options) -> Session {
-        self.document(yaml)
-            .and_then(|document| Session::open(&document, options))
-            .unwrap_or_else(|error| panic!("{error}"))
+        let waits = !options.interactive;
+        let opened = self.document(yaml).and_then(|document| Session::open(&document, options));
+        let mut session = opened.unwrap_or_else(|error| panic!("{error}"));
+        _ = waits.then(|| session.wait_for_files());
+        session
     }
 
     pub fn open(&self, yaml: &str) -> Session {
