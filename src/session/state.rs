@@ -324,8 +324,15 @@ impl Session {
         self.viewports.get(viewport)?.pace.ray_depths()
     }
 
+    /// Where they did end: [`Self::depth`] with its size.
+    pub fn real_depth(&mut self, viewport: &str) -> Result<crate::pacing::RayDepths> {
+        let (size, depths) =
+            self.with_canvas(viewport, |canvas, device| canvas.read_depth(&mut device.gpu))?;
+        Ok(crate::pacing::RayDepths { size, depths })
+    }
+
     /// Per pixel of that picture, the distance along its ray to the last sample that counted; 0 if none did.
     pub fn depth(&mut self, viewport: &str) -> Result<Vec<f32>> {
-        Ok(self.with_canvas(viewport, |canvas, device| canvas.read_depth(&mut device.gpu))?.1)
+        Ok(self.real_depth(viewport)?.depths)
     }
 }
