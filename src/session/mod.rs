@@ -15,7 +15,9 @@ mod viewport;
 mod watch;
 
 pub use frame::{Draw, Need};
-pub use live::{DisplayPicture, Live, Playback, Request, Snapshot, Ticket, Updates};
+pub use live::{
+    DepthPair, DisplayPicture, Findings, Interest, Live, Playback, Request, Snapshot, Ticket, Updates,
+};
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
 pub use setup::Setup;
 pub use state::{OnProgress, Options, Session};

@@ -18,6 +18,13 @@ pub const ALARM: Color32 = Color32::from_rgb(240, 105, 40);
 /// For what belongs to no viewport.
 pub const NEUTRAL: Color32 = Color32::from_gray(170);
 
+/// The colour of a watched predictor, by its place among them. They are paler than any viewport's.
+pub fn of_predictor(index: usize) -> Color32 {
+    let pale = [[255, 255, 255], [255, 170, 150], [185, 165, 255], [190, 230, 130]];
+    let [red, green, blue] = pale[index % pale.len()];
+    Color32::from_rgb(red, green, blue)
+}
+
 #[derive(Default)]
 pub struct Colors {
     slots: HashMap<String, usize>,

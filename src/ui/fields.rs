@@ -11,7 +11,7 @@ use super::remote::Remote;
 /// The choice that leaves a key out.
 pub const AUTOMATIC: &str = "automatic";
 const LABEL_WIDTH: f32 = 76.0;
-const CHOICE_WIDTH: f32 = 180.0;
+pub const CHOICE_WIDTH: f32 = 180.0;
 
 /// Two columns: names and widgets.
 pub fn form(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {

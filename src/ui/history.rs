@@ -58,6 +58,13 @@ impl<T: Copy> Series<T> {
         self.0.back().map(|(_, sample)| *sample)
     }
 
+    /// The samples in some frames. Of many, an even choice.
+    pub fn sample(&self, frames: &RangeInclusive<f64>) -> impl Iterator<Item = T> {
+        let first = self.0.partition_point(|(frame, _)| frame < frames.start());
+        let end = self.0.partition_point(|(frame, _)| frame <= frames.end());
+        self.0.range(first..end).step_by((end - first).div_ceil(MAX_EVENTS).max(1)).map(|(_, sample)| *sample)
+    }
+
     /// The samples in some frames and one to each side. Of many, those that keep the peaks of `height`.
     pub fn outline(&self, frames: &RangeInclusive<f64>, height: impl Fn(&T) -> f64) -> Vec<(f64, T)> {
         let first = self.0.partition_point(|(frame, _)| frame < frames.start()).saturating_sub(1);
@@ -81,6 +88,10 @@ pub struct History {
     /// The number of the next frame.
     pub frames: u64,
     pub times: IndexMap<String, Series<Times>>,
+    /// By predictor and then by viewport: the actual time, and the watched forecast of it.
+    watched: IndexMap<String, IndexMap<String, Series<[f64; 2]>>>,
+    /// The frames that followed an edit of the scene or a saved file, with which it was.
+    pub edits: VecDeque<(f64, String)>,
     /// The worst clock of the last frame.
     pub clock: Clock,
     pub memory: Series<Memory>,
@@ -101,6 +112,10 @@ impl History {
             let series = self.times.entry(row.viewport.clone()).or_default();
             if !row.strategy.is_empty() {
                 series.push(frame.index, Times { actual: row.gpu_ms, predicted, target: row.target_ms });
+            }
+            for (predictor, ms) in &row.watched {
+                let viewports = self.watched.entry(predictor.clone()).or_default();
+                viewports.entry(row.viewport.clone()).or_default().push(frame.index, [row.gpu_ms, *ms]);
             }
         }
         if let Some(row) = frame.rows.last() {
@@ -136,12 +151,30 @@ impl History {
                 self.warnings.drain(..self.warnings.len().saturating_sub(MAX_EVENTS - 1));
                 self.warnings.push_back(event.clone());
             }
+            EventKind::Reload => self.note_edit(event.frame, format!("saved {}", event.reason)),
+            EventKind::Rebuild if event.reason.contains("edited") => {
+                self.note_edit(event.frame, "edited".into())
+            }
             _ => {}
         }
     }
 
+    fn note_edit(&mut self, frame: u64, what: String) {
+        if frame > 0 && self.edits.back().is_none_or(|(last, _)| *last < frame as f64) {
+            self.edits.drain(..self.edits.len().saturating_sub(MAX_EVENTS - 1));
+            self.edits.push_back((frame as f64, what));
+        }
+    }
+
+    /// The predictors that have been watched in a viewport, each with its place among all that have.
+    pub fn watched_in(&self, viewport: &str) -> impl Iterator<Item = (usize, &str, &Series<[f64; 2]>)> {
+        let predictors = self.watched.iter().enumerate();
+        predictors.filter_map(move |(index, (name, all))| Some((index, name.as_str(), all.get(viewport)?)))
+    }
+
     pub fn keep_viewports(&mut self, keep: impl Fn(&str) -> bool) {
         self.times.retain(|name, _| keep(name));
+        self.watched.values_mut().for_each(|viewports| viewports.retain(|name, _| keep(name)));
     }
 }
 
@@ -156,6 +189,21 @@ mod tests {
         assert_eq!(series.0.len(), MAX_FRAMES);
         let outline = series.outline(&(0.0..=150_000.0), |height| *height);
         assert!(outline.len() <= 2 * MAX_STRETCHES && outline.contains(&(123_457.0, 9.0)));
+    }
+
+    #[test]
+    fn edits_and_saves_are_marked_once_a_frame_and_other_rebuilds_are_not() {
+        let mut history = History::default();
+        let (rebuild, reload) = (EventKind::Rebuild, EventKind::Reload);
+        for (frame, kind, reason) in [
+            (1, rebuild, "memory"),
+            (2, rebuild, "memory, edited"),
+            (3, reload, "a.yaml"),
+            (3, rebuild, "edited"),
+        ] {
+            history.note(&Event { frame, ..Event::new(kind, "", reason) });
+        }
+        assert_eq!(history.edits, [(2.0, "edited".into()), (3.0, "saved a.yaml".into())]);
     }
 
     #[test]

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::colors::Colors;
 use super::fields::{AUTOMATIC, Field, choice, form, typed, words_of};
-use super::params;
 use super::remote::{Remote, viewport_key};
-use crate::scene::{Adapt, Bytes, Eviction, ProfileName};
+use super::{pacing, params};
+use crate::scene::{Bytes, Eviction, ProfileName};
 use crate::session::Snapshot;
 
 const SMALLEST_BUDGET: f64 = 65_536.0;
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Co
         viewport_list(ui, remote, &snapshot, selected, colors);
         form(ui, "viewport", |ui| {
             rendering(ui, remote, &snapshot, selected);
-            pacing(ui, remote, &snapshot, selected);
+            pacing::show(ui, remote, &snapshot, selected);
         });
         let viewport = &snapshot.status.viewports[selected.as_str()];
         ui.separator();
@@ -136,19 +136,4 @@ fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) 
             typed(value, |step: &mut u32| ui.add(Slider::new(step, 0..=viewport.time_steps - 1)))
         });
     }
-}
-
-fn pacing(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
-    let pacing = &snapshot.status.scene.viewports[name].pacing;
-    let field = |label, key, help| Field::new(label, viewport_key(name, key), help);
-    let controllers = choice(&snapshot.status.controllers);
-    let controller =
-        field("Controller", "pacing.controller", "What trades quality for time while things move");
-    controller.edit(ui, remote, &pacing.controller, controllers);
-    let target = field("Target", "pacing.target", "The GPU time to hold");
-    target.edit(ui, remote, pacing.target_ms(snapshot.adapter.is_software()), |ui, value| {
-        typed(value, |ms| ui.add(params::drag(ms, 0.1, 60_000.0).suffix(" ms")))
-    });
-    let adapt = field("Adapt", "pacing.adapt", "What the controller may change");
-    adapt.edit(ui, remote, pacing.adapt, choice(words_of::<Adapt>()));
 }

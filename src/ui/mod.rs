@@ -2,16 +2,20 @@
 
 mod badge;
 mod colors;
+mod depths;
 mod fields;
+mod heatmap;
 mod history;
 mod inspector;
 mod navigation;
 mod opener;
+mod pacing;
 mod panes;
 mod params;
 mod plots;
 mod problems;
 mod remote;
+mod tabs;
 mod toolbar;
 mod window;
 

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
     Color32, ColorImage, Context, Label, Rect, RichText, Role, Sense, Sides, Stroke, TextureHandle,
-    TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+    TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use serde_json::json;
 
-use super::badge;
 use super::colors::Colors;
 use super::navigation::Navigation;
 use super::remote::{Remote, viewport_key};
+use super::{badge, heatmap};
 use crate::scene::MAX_IMAGE_EDGE;
 use crate::session::{DisplayPicture, Snapshot, Status};
 
@@ -106,12 +106,7 @@ impl Panes {
         let same_shape = (texture.aspect_ratio() / area.aspect_ratio() - 1.0).abs() < 0.03;
         let width = if same_shape { area.width() } else { area.height() * texture.aspect_ratio() };
         let shown = Rect::from_center_size(area.center(), vec2(width, area.height()));
-        painter.image(
-            texture.id(),
-            shown,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        heatmap::paint(&painter, texture, shown);
     }
 }
 
@@ -130,6 +125,8 @@ fn show_heading(ui: &mut Ui, area: Rect, snapshot: &Snapshot, name: &str, colors
 
 #[cfg(test)]
 mod tests {
+    use eframe::egui::pos2;
+
     use super::*;
 
     #[test]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::scene::{Command, Document};
-use crate::session::{DisplayPicture, Frame, Live, Options, Request, Snapshot, Ticket};
+use crate::session::{DisplayPicture, Frame, Interest, Live, Options, Request, Snapshot, Ticket};
 
 const MAX_NOTICES: usize = 3;
 
@@ -24,6 +24,7 @@ pub struct Remote {
     pub snapshot: Rc<Snapshot>,
     /// Widgets show these, or they would jump back while a slow frame is drawn.
     unanswered: HashMap<String, (Ticket, Value)>,
+    interest: Interest,
     /// Refusals and past failures, oldest first, until the user dismisses them.
     pub notices: Vec<String>,
 }
@@ -31,7 +32,8 @@ pub struct Remote {
 impl Remote {
     pub fn start(document: Document, options: Options, context: egui::Context) -> Result<Self> {
         let (live, snapshot) = Live::start(document, options, move || context.request_repaint())?;
-        Ok(Self { live, snapshot: snapshot.into(), unanswered: HashMap::new(), notices: Vec::new() })
+        let (unanswered, interest, notices) = Default::default();
+        Ok(Self { live, snapshot: snapshot.into(), unanswered, interest, notices })
     }
 
     /// Takes in the session's news, and passes on its frames and pictures.
@@ -57,6 +59,14 @@ impl Remote {
 
     pub fn send(&mut self, request: Request) -> Ticket {
         self.live.send(request)
+    }
+
+    /// Tells the session what is on show, if that has changed.
+    pub fn look_at(&mut self, interest: Interest) {
+        if interest != self.interest {
+            self.interest = interest.clone();
+            self.send(Request::Study(interest));
+        }
     }
 
     /// The value that was last asked for under a key, or else the session's.

@@ -8,8 +8,8 @@ use super::colors::Colors;
 use super::history::History;
 use super::opener::Opener;
 use super::panes::Panes;
-use super::plots::Plots;
 use super::remote::Remote;
+use super::tabs::Tabs;
 use super::{inspector, problems, toolbar};
 use crate::Result;
 use crate::scene::{DEFAULT_SCENE, Document};
@@ -20,7 +20,7 @@ pub struct Window {
     remote: Remote,
     opener: Opener,
     panes: Panes,
-    plots: Plots,
+    tabs: Tabs,
     history: History,
     colors: Colors,
     /// The scene that the title names.
@@ -36,8 +36,8 @@ impl Window {
             remote.send(Request::Play(true));
         }
         context.set_theme(egui::Theme::Dark);
-        let (opener, panes, plots, history, colors) = Default::default();
-        Ok(Self { remote, opener, panes, plots, history, colors, titled: None })
+        let (opener, panes, tabs, history, colors) = Default::default();
+        Ok(Self { remote, opener, panes, tabs, history, colors, titled: None })
     }
 
     /// The session as the window last heard of it.
@@ -68,14 +68,16 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let Self { remote, opener, panes, plots, history, colors, .. } = self;
+        let Self { remote, opener, panes, tabs, history, colors, .. } = self;
         opener.receive(ui.ctx(), remote);
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, remote, opener, panes));
         let inspector = Panel::right("inspector").default_size(296.0).size_range(296.0..=480.0);
         inspector.show(ui, |ui| inspector::show(ui, remote, &mut panes.selected, colors));
         let height = ui.available_height();
-        let bottom = Panel::bottom("plots").resizable(true).default_size(0.46 * height);
-        bottom.size_range(200.0..=(height - 120.0).max(200.0)).show(ui, |ui| plots.show(ui, history, colors));
+        let bottom = Panel::bottom("plots").resizable(true).default_size(0.48 * height);
+        bottom
+            .size_range(200.0..=(height - 120.0).max(200.0))
+            .show(ui, |ui| tabs.show(ui, remote, panes, history, colors));
         CentralPanel::default().frame(egui::Frame::new().fill(ui.visuals().panel_fill)).show(ui, |ui| {
             let area = ui.max_rect();
             panes.show(ui, remote, colors);

@@ -3,74 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{DroppedFile, Key, Modifiers, Role, vec2};
+use eframe::egui::{DroppedFile, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use voxbench::scene::Document;
-use voxbench::session::{Options, Status};
+use voxbench::session::Options;
 use voxbench::strategy::State;
 use voxbench::ui::Window;
 
 use crate::fixtures::{eventually, flat_plugin, scene};
 use crate::support::Bench;
-
-struct User(Harness<'static, Window>);
-
-impl User {
-    fn opens(path: &Path, options: Options) -> Self {
-        let document = Document::open(path).unwrap();
-        let harness = (Harness::builder().with_size([900.0, 700.0]))
-            .build_eframe(|creation| Window::new(document, options, &creation.egui_ctx).unwrap());
-        let mut user = Self(harness);
-        user.waits();
-        user
-    }
-
-    fn waits(&mut self) -> &mut Self {
-        assert!(eventually(|| {
-            self.0.run_steps(3);
-            self.0.state().is_settled()
-        }));
-        self.0.run_steps(2);
-        self
-    }
-
-    fn clicks(&mut self, label: &str) -> &mut Self {
-        self.0.get_by_label(label).click();
-        self.waits()
-    }
-
-    fn chooses(&mut self, list: &str, word: &str) -> &mut Self {
-        self.0.get_by_role_and_label(Role::ComboBox, list).click();
-        self.waits().0.get_by_role_and_label(Role::Button, word).click();
-        self.waits()
-    }
-
-    fn enters(&mut self, role: Role, label: &str, text: &str) -> &mut Self {
-        self.0.get_by_role_and_label(role, label).focus();
-        self.waits().0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.get_by_role_and_label(role, label).type_text(text);
-        self.0.key_press(Key::Enter);
-        self.waits()
-    }
-
-    fn drags(&mut self, viewport: &str) -> &mut Self {
-        let start = self.0.get_by_label(&format!("Viewport {viewport}")).rect().center();
-        self.0.hover_at(start);
-        self.0.drag_at(start);
-        self.0.hover_at(start + vec2(40.0, 10.0));
-        self.0.drop_at(start + vec2(40.0, 10.0));
-        self.waits()
-    }
-
-    fn sees(&self, text: &str) -> bool {
-        self.0.query_all_by_label_contains(text).next().is_some()
-    }
-
-    fn status(&self) -> &Status {
-        &self.0.state().snapshot().status
-    }
-}
+use crate::user::User;
 
 #[test]
 fn the_pane_sets_the_size_in_pixels_and_every_plot_and_widget_is_named() {

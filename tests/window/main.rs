@@ -3,7 +3,9 @@
 mod binary;
 mod fixtures;
 mod flows;
+mod forecast;
 mod live;
 mod reload;
 #[path = "../support/mod.rs"]
 mod support;
+mod user;

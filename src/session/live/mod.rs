@@ -2,6 +2,7 @@
 
 mod inbox;
 mod player;
+mod studies;
 mod worker;
 
 use std::collections::HashMap;
@@ -15,6 +16,7 @@ use glam::UVec2;
 
 use self::inbox::{Inbox, Message};
 pub use self::player::Playback;
+pub use self::studies::{DepthPair, Findings, Interest};
 use self::worker::Worker;
 use super::{Frame, Need, Options, Status};
 use crate::gpu::AdapterReport;
@@ -31,6 +33,8 @@ pub enum Request {
     Open(PathBuf),
     /// Plays or pauses the scene's timeline.
     Play(bool),
+    /// Says what to find out beside the pictures, from now on.
+    Study(Interest),
 }
 
 /// The place of a request in the order of sending.
@@ -65,6 +69,8 @@ pub struct Snapshot {
     pub answered: Ticket,
     /// Why every picture is out of date, if it is: the scene file is broken, or the device keeps failing.
     pub stale: Option<Error>,
+    /// The answers to the last [`Request::Study`].
+    pub findings: Findings,
 }
 
 /// What has happened since the last [`Live::take_updates`].

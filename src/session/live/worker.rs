@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, Message};
 use super::player::Player;
-use super::{DisplayPicture, Outbox, Request, Snapshot, Ticket};
+use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
 use crate::scene::{Document, Timeline};
 use crate::session::watch::Watch;
 use crate::session::{Draw, Frame, Need, Options, Session};
@@ -25,6 +25,7 @@ pub(super) struct Worker {
     outbox: Arc<Outbox>,
     player: Player,
     answered: Ticket,
+    findings: Findings,
     /// The last scene whose volumes were not found broken, while those of a newer one are being read.
     fallback: Option<(Document, Timeline)>,
     /// What is wrong with the scene file as last saved.
@@ -55,6 +56,7 @@ impl Worker {
             session,
             player: Player::new(Timeline::read(document)?),
             answered: Ticket::default(),
+            findings: Findings::default(),
             fallback: None,
             scene_problem: None,
             device: Health::Sound,
@@ -114,6 +116,7 @@ impl Worker {
             playback: self.player.playback,
             need: self.need(),
             answered: self.answered,
+            findings: self.findings.clone(),
             stale: match &self.device {
                 Health::Failed(error) => Some(error.clone()),
                 _ => self.scene_problem.clone(),
@@ -166,6 +169,7 @@ impl Worker {
         match request {
             Request::Apply(command) => self.session.apply(&command)?,
             Request::Play(playing) => self.player.play(playing && !matches!(self.device, Health::Failed(_))),
+            Request::Study(interest) => self.findings.turn_to(interest, &mut self.session)?,
             Request::Open(path) => {
                 self.player = Player::new(self.switch_to(&Document::open(&path)?)?);
                 self.scene_problem = None;
@@ -242,6 +246,7 @@ impl Worker {
             .filter(|row| !row.strategy.is_empty() || viewports[&row.viewport].problem.is_none());
         let read = |name: &String| {
             let (size, pixels) = self.session.display_picture(name)?;
+            self.findings.renew(name, &mut self.session)?;
             Ok((name.clone(), DisplayPicture { size, pixels }))
         };
         finished.map(|row| &row.viewport).map(read).collect()

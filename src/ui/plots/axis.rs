@@ -55,6 +55,26 @@ fn round_marks(GridInput { bounds: (low, high), base_step_size }: GridInput, poi
         .collect()
 }
 
+pub fn plain_axis(axis: AxisHints<'_>) -> AxisHints<'_> {
+    axis.tick_label_font(FontId::proportional(10.5)).label_spacing(0.0..=1.0)
+}
+
+/// A plot whose bounds the caller sets, with upright grid lines at least some points apart.
+pub fn fixed_plot<'a>(ui: &Ui, points_apart: f64) -> Plot<'a> {
+    Plot::new("plot")
+        .min_size(Vec2::splat(16.0))
+        .grid_spacing(GRID_UNIT..=60.0)
+        .x_grid_spacer(move |input| round_marks(input, points_apart))
+        .y_grid_spacer(|input| round_marks(input, 17.0))
+        .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4))
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+}
+
 impl FrameAxis {
     pub fn update(&mut self, frames: u64) {
         self.newest = frames as f64;
@@ -78,8 +98,6 @@ impl FrameAxis {
         Scale { range, unit, numbers_frames }: Scale,
         items: impl FnOnce(&mut PlotUi<'a>) + 'a,
     ) -> PlotResponse<()> {
-        let plain =
-            |axis: AxisHints<'a>| axis.tick_label_font(FontId::proportional(10.5)).label_spacing(0.0..=1.0);
         let x_axis =
             AxisHints::new_x().formatter(|mark, _| format!("frame {}", format_number(mark.value, 1)));
         let y_axis = AxisHints::new_y().min_thickness(VALUE_AXIS_WIDTH);
@@ -95,25 +113,14 @@ impl FrameAxis {
         let frames = self.frames();
         let bounds =
             PlotBounds::from_min_max([*frames.start(), *range.start()], [*frames.end(), *range.end()]);
-        let shown = Plot::new("plot")
-            .min_size(Vec2::splat(16.0))
-            .custom_x_axes(vec![plain(x_axis)])
-            .custom_y_axes(vec![plain(y_axis)])
-            .grid_spacing(GRID_UNIT..=60.0)
-            .x_grid_spacer(|input| round_marks(input, 66.0))
-            .y_grid_spacer(|input| round_marks(input, 17.0))
+        let shown = fixed_plot(ui, 66.0)
+            .custom_x_axes(vec![plain_axis(x_axis)])
+            .custom_y_axes(vec![plain_axis(y_axis)])
             .show_axes([numbers_frames, true])
             .show_grid([true, unit.is_some()])
-            .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4))
             .show_y(unit.is_some())
             .link_cursor(Id::unique("frame axis"), [true, false])
             .label_formatter(describe)
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .allow_axis_zoom_drag(false)
-            .allow_double_click_reset(false)
             .show(ui, move |plot| {
                 plot.set_plot_bounds(bounds);
                 items(plot);

@@ -1,9 +1,10 @@
-//! The four plots, on one frame axis.
+//! The plots of past frames, on one frame axis.
 
 mod axis;
 mod budget;
 mod lanes;
 mod legend;
+mod scatter;
 mod times;
 
 use eframe::egui::{Rect, Ui, UiBuilder, vec2};
@@ -34,11 +35,22 @@ impl Plots {
             (lanes, lanes::show),
         ];
         for (index, (cell, draw)) in plots.into_iter().enumerate() {
-            let mut ui = ui.new_child(UiBuilder::new().id_salt(index).max_rect(cell.shrink2(vec2(4.0, 2.0))));
-            ui.shrink_clip_rect(cell);
-            ui.spacing_mut().item_spacing = vec2(5.0, 1.0);
-            draw(&mut ui, &mut self.axis, history, colors);
+            draw(&mut cell_of(ui, index, cell), &mut self.axis, history, colors);
         }
-        ui.advance_cursor_after_rect(area);
     }
+
+    /// One viewport's forecasts, by frame and against its times.
+    pub fn show_forecast(&mut self, ui: &mut Ui, history: &History, colors: &Colors, viewport: &str) {
+        self.axis.update(history.frames);
+        let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.66);
+        times::prediction_of(&mut cell_of(ui, 0, left), &mut self.axis, history, colors, Some(viewport));
+        scatter::show(&mut cell_of(ui, 1, right), &self.axis.frames(), history, colors, viewport);
+    }
+}
+
+fn cell_of(ui: &mut Ui, index: usize, cell: Rect) -> Ui {
+    let mut ui = ui.new_child(UiBuilder::new().id_salt(index).max_rect(cell.shrink2(vec2(4.0, 2.0))));
+    ui.shrink_clip_rect(cell);
+    ui.spacing_mut().item_spacing = vec2(5.0, 1.0);
+    ui
 }

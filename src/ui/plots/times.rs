@@ -1,12 +1,14 @@
 //! The plots of frame time, and of predicted against actual time.
 
+use std::collections::BTreeMap;
+
 use eframe::egui::Ui;
-use egui_plot::{FilledArea, Line, LineStyle, Points};
+use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, Points, VLine};
 
 use super::axis::{FrameAxis, Scale};
 use super::legend::{self, Mark};
 use crate::pacing::Clock;
-use crate::ui::colors::{Colors, NEUTRAL};
+use crate::ui::colors::{Colors, NEUTRAL, of_predictor};
 use crate::ui::history::{History, Times};
 
 /// The band reaches this many standard deviations to each side.
@@ -46,27 +48,56 @@ pub fn frame_time(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: 
 }
 
 /// A few slow frames would hide the forecast's errors in all the others. The plot of frame time shows them.
-fn without_spikes(mut heights: Vec<f64>) -> impl Iterator<Item = f64> {
+pub fn without_spikes(mut heights: Vec<f64>) -> impl Iterator<Item = f64> {
     heights.sort_by(f64::total_cmp);
     let ceiling = heights.get(heights.len() * 9 / 10).map_or(0.0, |usual| 2.0 * usual);
     heights.into_iter().map(move |height| height.min(ceiling))
 }
 
 pub fn prediction(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Colors) {
+    prediction_of(ui, axis, history, colors, None);
+}
+
+/// Of one viewport, or else of all.
+pub fn prediction_of(
+    ui: &mut Ui,
+    axis: &mut FrameAxis,
+    history: &History,
+    colors: &Colors,
+    only: Option<&str>,
+) {
+    let (frames, mut outlines) = (axis.frames(), outlines(history, axis));
+    outlines.retain(|(name, _)| only.is_none_or(|only| only == *name));
+    let own = only.map_or(NEUTRAL, |name| colors.of(name));
     let key = [
-        (Mark::Dot, NEUTRAL, "actual"),
-        (Mark::Line, NEUTRAL, "predicted"),
-        (Mark::Bar, NEUTRAL.gamma_multiply(0.3), "± 2 s.d."),
+        (Mark::Dot, own, "actual"),
+        (Mark::Line, own, "predicted"),
+        (Mark::Bar, own.gamma_multiply(0.3), "± 2 s.d."),
         (Mark::Dashes, NEUTRAL, "target"),
+        (Mark::Triangle, NEUTRAL, "edit"),
     ];
-    legend::show(ui, ("Predicted against actual", "ms"), key);
-    let outlines = outlines(history, axis);
+    let watched = outlines.iter().flat_map(|(viewport, _)| history.watched_in(viewport));
+    let watched: BTreeMap<_, _> = watched.map(|(index, name, _)| (index, name)).collect();
+    let watched = watched.into_iter().map(|(index, name)| (Mark::Line, of_predictor(index), name));
+    legend::show(ui, ("Predicted against actual", "ms"), key.into_iter().chain(watched));
     let heights = outlines.iter().flat_map(|(_, outline)| outline).flat_map(|(_, times)| {
         [Some(times.actual), times.predicted.map(|(ms, _)| ms), times.target].into_iter().flatten()
     });
     let scale = Scale::up_to(without_spikes(heights.collect()), "ms");
+    let top = *scale.range.end();
     axis.plot(ui, Scale { numbers_frames: true, ..scale }, |plot| {
+        for (frame, what) in history.edits.iter().filter(|(frame, _)| frames.contains(frame)) {
+            plot.vline(VLine::new("", *frame).color(NEUTRAL.gamma_multiply(0.35)).allow_hover(false));
+            let marker = Points::new(what, vec![[*frame, 0.03 * top]]).shape(MarkerShape::Up);
+            plot.points(marker.color(NEUTRAL).radius(4.5));
+        }
         for (name, outline) in &outlines {
+            for (index, predictor, series) in history.watched_in(name) {
+                let line =
+                    series.outline(&frames, |[_, ms]| *ms).into_iter().map(|(frame, [_, ms])| [frame, ms]);
+                let line = Line::new(format!("{name}, by {predictor}"), line.collect::<Vec<_>>());
+                plot.line(line.color(of_predictor(index).gamma_multiply(0.8)).width(1.0));
+            }
             let color = colors.of(name);
             let edge =
                 |side: f64| points(outline, |times| times.predicted.map(|(ms, sigma)| ms + side * sigma));

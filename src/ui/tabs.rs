@@ -1,0 +1,59 @@
+//! The pages below the viewports. They share one height, so turning to another resizes no picture.
+
+use eframe::egui::{RichText, Ui, UiBuilder};
+
+use super::colors::Colors;
+use super::depths::Depths;
+use super::history::History;
+use super::panes::Panes;
+use super::plots::Plots;
+use super::remote::Remote;
+use crate::session::Interest;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Plots,
+    Forecast,
+    Depths,
+}
+
+const PAGES: [(Page, &str); 3] =
+    [(Page::Plots, "Plots"), (Page::Forecast, "Forecast"), (Page::Depths, "Ray depth")];
+
+#[derive(Default)]
+pub struct Tabs {
+    page: Page,
+    plots: Plots,
+    depths: Depths,
+}
+
+impl Tabs {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        remote: &mut Remote,
+        panes: &mut Panes,
+        history: &History,
+        colors: &Colors,
+    ) {
+        let selected = panes.selected.clone();
+        ui.horizontal(|ui| {
+            PAGES.iter().for_each(|&(page, title)| _ = ui.selectable_value(&mut self.page, page, title));
+            if self.page != Page::Plots {
+                ui.separator();
+                ui.label(RichText::new(format!("of {selected}")).color(colors.of(&selected)));
+            }
+        });
+        let area = ui.available_rect_before_wrap();
+        let page = &mut ui.new_child(UiBuilder::new().id_salt(self.page as u8).max_rect(area));
+        page.shrink_clip_rect(area);
+        match self.page {
+            Page::Plots => self.plots.show(page, history, colors),
+            Page::Forecast => self.plots.show_forecast(page, history, colors, &selected),
+            Page::Depths => self.depths.show(page, remote, &selected),
+        }
+        ui.advance_cursor_after_rect(area);
+        remote.look_at(Interest { depths: (self.page == Page::Depths).then_some(selected) });
+    }
+}
