@@ -8,6 +8,10 @@
 #import voxbench::volume::physical
 #import voxbench::work::work
 #import params::params
+#ifdef INSPECTED
+#import voxbench::inspect::{note_jump, note_sample, note_source, notes}
+#import voxbench::sampling::{located, voxel_span}
+#endif
 
 struct Sample {
     // In unit space.
@@ -69,6 +73,9 @@ virtual fn shade(ray: Ray, sample: Sample, color: vec3f) -> vec3f {
 virtual fn accumulate(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
     var pixel = before;
     let material = classify(sample);
+#ifdef INSPECTED
+    notes.opacity = material.a;
+#endif
     pixel.in_matter = material.a > 0.0;
     if pixel.in_matter {
         work.shaded += 1u;
@@ -105,7 +112,18 @@ fn offer(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
     if pixel.done || sample.share == 0.0 {
         return pixel;
     }
+#ifdef INSPECTED
+    notes.near = ray.near;
+    notes.opacity = color_and_opacity(sample.value).a;
+    let after = accumulate(pixel, ray, sample);
+    note_sample(sample.place, sample.share, sample.value, after.color.a);
+    if after.in_matter || after.done {
+        note_source(after.color.a - pixel.color.a, voxel_span(), located(vec3f(0.0)));
+    }
+    return after;
+#else
     return accumulate(pixel, ray, sample);
+#endif
 }
 
 // A GPU does best with one jump per turn, so that rays in matter need not wait for rays that skip.
@@ -117,6 +135,10 @@ fn jump(pixel: Pixel, ray: Ray, first: f32) -> f32 {
         before = index;
         index = advance(pixel, ray, index);
     }
+#endif
+#ifdef INSPECTED
+    notes.near = ray.near;
+    note_jump(first, min(index, ray.steps));
 #endif
     return index;
 }

@@ -2,6 +2,9 @@
 // those can be drawn first, and are counted apart, to forecast the rest.
 #import voxbench::frame::frame
 #import voxbench::work::work
+#ifdef INSPECTED
+#import voxbench::inspect::statistics
+#endif
 
 struct Batch {
     // The pixels that this device draws. None at all makes a driver finish compiling outside the timing.
@@ -60,8 +63,12 @@ fn is_drawn(pixel: vec2u) -> bool {
 
 // `color` is premultiplied, and `distance` is in scene units along the ray.
 fn store(pixel: vec2u, color: vec4f, distance: f32) {
+#ifdef INSPECTED
+    textureStore(color_out, pixel, statistics(color));
+#else
     let tint = unpack4x8unorm(batch.tint);
     textureStore(color_out, pixel, color + tint.a * (vec4f(tint.rgb, 1.0) - color));
+#endif
     textureStore(depth_out, pixel, vec4f(distance / frame.scene_per_world));
 }
 

@@ -104,6 +104,11 @@ impl Canvas {
         &self.buffers[name].0
     }
 
+    /// The uniform `state` of the last march.
+    pub fn driver_state(&self) -> &[u8] {
+        self.buffers.get("state").map_or(&[], |(_, held)| held)
+    }
+
     pub(super) fn resources(&self) -> Resources<'_> {
         let targets = [("color_out", &self.color.1), ("depth_out", &self.depth.1)];
         let buffers = self.buffers.iter().map(|(name, (buffer, _))| (*name, buffer.as_entire_binding()));

@@ -36,6 +36,7 @@ pub(super) struct Bound {
     pub stale: Option<Error>,
 }
 
+#[derive(Clone)]
 struct Program {
     sources: Sources,
     pipeline: wgpu::ComputePipeline,
@@ -43,7 +44,7 @@ struct Program {
     build: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Slot {
     program: Option<Program>,
     /// The files that were last tried, and how that failed.
@@ -51,6 +52,7 @@ struct Slot {
 }
 
 /// Every pipeline of one device.
+#[derive(Clone)]
 pub struct Shaders {
     files: Arc<ShaderFiles>,
     /// Per shader, the last files from which it was built, for variants first needed while it is broken.

@@ -55,7 +55,7 @@ impl Session {
         self.stocks.values().any(|stock| stock.is_loading())
     }
 
-    fn viewport_need(&self, name: &str) -> Need {
+    pub(super) fn viewport_need(&self, name: &str) -> Need {
         match (self.viewports.get(name), self.subject(name)) {
             (Some(state), Some(subject)) => state.need(&subject),
             _ => Need::Change,

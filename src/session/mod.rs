@@ -6,6 +6,7 @@ mod live;
 mod pace;
 mod rebuild;
 mod record;
+mod retake;
 mod setup;
 mod state;
 mod stock;
@@ -19,5 +20,6 @@ pub use live::{
     DepthPair, DisplayPicture, Findings, Interest, Live, Playback, Request, Snapshot, Ticket, Updates,
 };
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
+pub use retake::DebugPicture;
 pub use setup::Setup;
 pub use state::{OnProgress, Options, Session};

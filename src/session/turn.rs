@@ -10,8 +10,8 @@ use super::state::Device;
 use super::subject::Subject;
 use crate::gpu::{Canvas, Filled, March, MarchInputs, RefillLimit, Variant};
 use crate::pacing::{Parts, Setting};
-use crate::plugin::{Candidate, FrameRecord, ShaderParams};
-use crate::scene::Viewport;
+use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
+use crate::scene::{Params, Viewport};
 use crate::strategy::{
     Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View, Write,
 };
@@ -57,6 +57,12 @@ pub(super) struct Turn<'a> {
     /// Its timing is that of the whole turn so far.
     pub filled: Filled,
     pub shown: Shown,
+}
+
+/// A type's shader for some parameters, and its uniform `params`.
+pub(super) fn specialised(plugin: &Plugin, params: &Params) -> (Variant, Vec<u8>) {
+    let ShaderParams { module, bytes, defines } = ShaderParams::new(&plugin.manifest.params, params);
+    (Variant { pass: Pass { shader: plugin.shader(), defines }, params_module: module }, bytes)
 }
 
 impl Turn<'_> {
@@ -158,9 +164,7 @@ impl Turn<'_> {
         then: impl FnOnce(&mut Pace, Bound) -> Result<T>,
     ) -> Result<T> {
         let (job, view) = (self.job, &self.view);
-        let plugin = &job.resolved.plugin;
-        let ShaderParams { module, bytes, defines } = ShaderParams::new(&plugin.manifest.params, view.params);
-        let variant = Variant { pass: Pass { shader: plugin.shader(), defines }, params_module: module };
+        let (variant, bytes) = specialised(&job.resolved.plugin, view.params);
         let marches = self.devices.iter_mut().zip(self.canvases.iter_mut()).map(
             |(Device { gpu, shaders, store }, canvas)| {
                 let inputs = MarchInputs {

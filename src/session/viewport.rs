@@ -24,13 +24,27 @@ pub(super) struct ViewportState {
     pub subject: Option<Subject>,
     /// Whether the picture was made worse for the sake of speed.
     pub hurried: bool,
+    /// The GPU time of the picture alone, if a shader drew it.
+    pub march_ms: Option<f64>,
 }
 
 impl ViewportState {
     pub fn new(transfer: Transfer) -> Self {
-        let (params, canvases, strategy, verdict, notes, problem, pace, subject, hurried) =
+        let (params, canvases, strategy, verdict, notes, problem, pace, subject, hurried, march_ms) =
             Default::default();
-        Self { params, transfer, canvases, strategy, verdict, notes, problem, pace, subject, hurried }
+        Self {
+            params,
+            transfer,
+            canvases,
+            strategy,
+            verdict,
+            notes,
+            problem,
+            pace,
+            subject,
+            hurried,
+            march_ms,
+        }
     }
 
     /// Makes the next frame draw it.
@@ -67,6 +81,7 @@ impl ViewportState {
         self.strategy = Some(shown.row.strategy.clone()).filter(|label| !label.is_empty());
         (self.verdict, self.notes, self.problem) = (shown.verdict, shown.notes, shown.problem);
         (self.subject, self.hurried) = (Some(subject), shown.hurried);
+        self.march_ms = shown.row.samples.map(|_| shown.row.gpu_ms - shown.row.fill_ms - shown.row.probe_ms);
         Ok((shown.row, shown.why))
     }
 
