@@ -11,7 +11,7 @@ use notify_debouncer_full::{
 use crate::{Error, Result};
 
 /// Long enough for the steps of one save to count as one change.
-const QUIET: Duration = Duration::from_millis(50);
+const QUIET: Duration = Duration::from_millis(20);
 
 /// Reports changes until it is dropped.
 pub(super) struct Watch {
