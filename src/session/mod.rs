@@ -17,7 +17,8 @@ mod watch;
 
 pub use frame::{Draw, Need};
 pub use live::{
-    DepthPair, DisplayPicture, Findings, Interest, Live, Playback, Request, Snapshot, Ticket, Updates,
+    DepthPair, DisplayPicture, Effect, Findings, Interest, Live, Playback, Request, Snapshot, Ticket,
+    Updates, Version, Versions,
 };
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
 pub use retake::DebugPicture;

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Color32, FontId, Rect, RichText, Ui, vec2};
 
-use super::colors::{ALARM, NEUTRAL};
+use super::colors::{ALARM, GOOD, NEUTRAL};
 use crate::session::{Need, Snapshot, ViewportStatus};
 use crate::strategy::State;
 
@@ -16,9 +16,7 @@ pub fn show(ui: &mut Ui, snapshot: &Snapshot, viewport: &ViewportStatus) {
     let awaited = (snapshot.need >= Need::Data).then_some(State::Loading);
     let (word, color, meaning) = match viewport.verdict.as_ref().map(|verdict| verdict.state).or(awaited) {
         _ if problem.is_some() => ("stale", ALARM, "This is the last good picture."),
-        Some(State::Lossless) => {
-            ("lossless", Color32::from_rgb(120, 200, 160), "Drawn from all the data, as the scene asks.")
-        }
+        Some(State::Lossless) => ("lossless", GOOD, "Drawn from all the data, as the scene asks."),
         Some(State::Reduced) => ("reduced", Color32::from_rgb(230, 205, 120), "Something was given up."),
         Some(State::Loading) => ("loading", Color32::from_rgb(150, 190, 240), "Better data is on its way."),
         None => ("empty", NEUTRAL, "Nothing has been drawn."),

@@ -15,6 +15,8 @@ const PALETTE: [Color32; 6] = [
 ];
 /// That palette's vermilion, which no viewport gets.
 pub const ALARM: Color32 = Color32::from_rgb(240, 105, 40);
+/// For what is as it should be, or better.
+pub const GOOD: Color32 = Color32::from_rgb(120, 200, 160);
 /// For what belongs to no viewport.
 pub const NEUTRAL: Color32 = Color32::from_gray(170);
 
@@ -22,6 +24,12 @@ pub const NEUTRAL: Color32 = Color32::from_gray(170);
 pub fn of_predictor(index: usize) -> Color32 {
     let pale = [[255, 255, 255], [255, 170, 150], [185, 165, 255], [190, 230, 130]];
     let [red, green, blue] = pale[index % pale.len()];
+    Color32::from_rgb(red, green, blue)
+}
+
+/// What lies behind a viewport's picture.
+pub fn of_background(background: Option<[f32; 3]>) -> Color32 {
+    let [red, green, blue] = background.unwrap_or_default().map(|channel| (channel * 255.0).round() as u8);
     Color32::from_rgb(red, green, blue)
 }
 

@@ -2,13 +2,16 @@
 
 mod badge;
 mod colors;
+mod debug_view;
 mod depths;
+mod edits;
 mod fields;
 mod heatmap;
 mod history;
 mod inspector;
 mod navigation;
 mod opener;
+mod overlays;
 mod pacing;
 mod panes;
 mod params;

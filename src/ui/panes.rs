@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
-    Color32, ColorImage, Context, Label, Rect, RichText, Role, Sense, Sides, Stroke, TextureHandle,
-    TextureOptions, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    ColorImage, Context, Label, Rect, RichText, Role, Sense, Sides, Stroke, TextureHandle, TextureOptions,
+    Ui, UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use serde_json::json;
 
-use super::colors::Colors;
+use super::colors::{Colors, of_background};
 use super::navigation::Navigation;
+use super::overlays::Overlays;
 use super::remote::{Remote, viewport_key};
 use super::{badge, heatmap};
 use crate::scene::MAX_IMAGE_EDGE;
@@ -24,6 +25,7 @@ pub struct Panes {
     /// The viewport that the inspector shows.
     pub selected: String,
     pub navigation: Navigation,
+    pub overlays: Overlays,
     textures: HashMap<String, TextureHandle>,
     /// The viewports as last seen, to tell which are new.
     known: Vec<String>,
@@ -57,6 +59,7 @@ impl Panes {
         let names = || status.viewports.keys();
         if !names().eq(&self.known) {
             self.textures.retain(|name, _| status.viewports.contains_key(name));
+            self.overlays.keep_viewports(|name| status.viewports.contains_key(name));
             let new = names().find(|name| !self.known.contains(name));
             let kept = names().find(|name| **name == self.selected);
             self.selected = new.or(kept).or(names().next()).cloned().unwrap_or_default();
@@ -76,11 +79,12 @@ impl Panes {
 
             let response = ui.interact(area, ui.scope_id().with(name), Sense::click_and_drag());
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Viewport {name}")));
-            if response.is_pointer_button_down_on() {
+            if response.is_pointer_button_down_on() || response.clicked() {
                 self.selected.clone_from(name);
             }
             self.navigation.follow(&response, remote, name);
-            self.paint_picture(ui, area, name, viewport.background.unwrap_or_default());
+            self.paint_picture(ui, area, name, viewport.background);
+            self.overlays.show(ui, &response, &snapshot, name, self.textures.get(name));
             badge::paint_causes(ui, area, &snapshot.status.viewports[name]);
             show_heading(ui, heading, &snapshot, name, colors);
             if *name == self.selected && viewports.len() > 1 {
@@ -97,10 +101,9 @@ impl Panes {
         }
     }
 
-    fn paint_picture(&self, ui: &Ui, area: Rect, name: &str, background: [f32; 3]) {
+    fn paint_picture(&self, ui: &Ui, area: Rect, name: &str, background: Option<[f32; 3]>) {
         let painter = ui.painter_at(area);
-        let [red, green, blue] = background.map(|channel| (channel * 255.0).round() as u8);
-        painter.rect_filled(area, 0.0, Color32::from_rgb(red, green, blue));
+        painter.rect_filled(area, 0.0, of_background(background));
         let Some(texture) = self.textures.get(name) else { return };
         // A picture from before a resize keeps its shape; a coarse one differs only by rounding.
         let same_shape = (texture.aspect_ratio() / area.aspect_ratio() - 1.0).abs() < 0.03;

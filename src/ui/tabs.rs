@@ -4,9 +4,10 @@ use eframe::egui::{RichText, Ui, UiBuilder};
 
 use super::colors::Colors;
 use super::depths::Depths;
+use super::edits;
 use super::history::History;
 use super::panes::Panes;
-use super::plots::Plots;
+use super::plots::{Plots, ray};
 use super::remote::Remote;
 use crate::session::Interest;
 
@@ -16,10 +17,17 @@ enum Page {
     Plots,
     Forecast,
     Depths,
+    Ray,
+    Edits,
 }
 
-const PAGES: [(Page, &str); 3] =
-    [(Page::Plots, "Plots"), (Page::Forecast, "Forecast"), (Page::Depths, "Ray depth")];
+const PAGES: [(Page, &str); 5] = [
+    (Page::Plots, "Plots"),
+    (Page::Forecast, "Forecast"),
+    (Page::Depths, "Ray depth"),
+    (Page::Ray, "Ray"),
+    (Page::Edits, "Edits"),
+];
 
 #[derive(Default)]
 pub struct Tabs {
@@ -52,8 +60,16 @@ impl Tabs {
             Page::Plots => self.plots.show(page, history, colors),
             Page::Forecast => self.plots.show_forecast(page, history, colors, &selected),
             Page::Depths => self.depths.show(page, remote, &selected),
+            Page::Ray => ray::show(page, &remote.snapshot.findings, colors.of(&selected)),
+            Page::Edits => edits::show(page, &remote.snapshot, &mut panes.overlays, &selected),
         }
         ui.advance_cursor_after_rect(area);
-        remote.look_at(Interest { depths: (self.page == Page::Depths).then_some(selected) });
+        let overlays = &mut panes.overlays;
+        overlays.picking = self.page == Page::Ray;
+        remote.look_at(Interest {
+            ray: overlays.picked.clone().filter(|(viewport, _)| overlays.picking && *viewport == selected),
+            debugged: overlays.debugged().cloned().collect(),
+            depths: (self.page == Page::Depths).then_some(selected),
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! The row at the top: opening, the timeline, the cameras, the adapter.
+//! The row at the top: opening, the timeline, the cameras, debug views, the adapter.
 
 use eframe::egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 
@@ -13,6 +13,8 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, opener: &mut Opener, panes: &mut P
         opener.show(ui, remote);
         ui.separator();
         panes.navigation.show_controls(ui, remote, &panes.selected);
+        ui.separator();
+        panes.overlays.show_chooser(ui, &panes.selected);
         ui.separator();
         show_playback(ui, remote);
         let adapter = &remote.snapshot.adapter;

@@ -5,7 +5,12 @@ mod fixtures;
 mod flows;
 mod forecast;
 mod live;
+mod rays;
 mod reload;
+#[allow(dead_code, reason = "the engine's tests use the rest")]
+#[path = "../engine/slab.rs"]
+mod slab;
 #[path = "../support/mod.rs"]
 mod support;
 mod user;
+mod versions;

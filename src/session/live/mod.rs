@@ -3,6 +3,7 @@
 mod inbox;
 mod player;
 mod studies;
+mod versions;
 mod worker;
 
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ use glam::UVec2;
 use self::inbox::{Inbox, Message};
 pub use self::player::Playback;
 pub use self::studies::{DepthPair, Findings, Interest};
+pub use self::versions::{Effect, Version, Versions};
 use self::worker::Worker;
 use super::{Frame, Need, Options, Status};
 use crate::gpu::AdapterReport;
@@ -71,6 +73,8 @@ pub struct Snapshot {
     pub stale: Option<Error>,
     /// The answers to the last [`Request::Study`].
     pub findings: Findings,
+    /// Whether more findings will follow once the pictures rest.
+    pub studying: bool,
 }
 
 /// What has happened since the last [`Live::take_updates`].
@@ -151,7 +155,8 @@ impl Live {
 
     /// Whether a state is final: every request is answered, nothing plays and nothing is left to draw.
     pub fn is_settled(&self, snapshot: &Snapshot) -> bool {
-        snapshot.answered == self.sent && snapshot.need == Need::Nothing && !snapshot.playback.playing
+        let is_busy = snapshot.need != Need::Nothing || snapshot.playback.playing || snapshot.studying;
+        snapshot.answered == self.sent && !is_busy
     }
 
     /// Hands over what has happened.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, Message};
 use super::player::Player;
+use super::versions::Saves;
 use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
 use crate::scene::{Document, Timeline};
 use crate::session::watch::Watch;
@@ -26,6 +27,7 @@ pub(super) struct Worker {
     player: Player,
     answered: Ticket,
     findings: Findings,
+    saves: Saves,
     /// The last scene whose volumes were not found broken, while those of a newer one are being read.
     fallback: Option<(Document, Timeline)>,
     /// What is wrong with the scene file as last saved.
@@ -57,6 +59,7 @@ impl Worker {
             player: Player::new(Timeline::read(document)?),
             answered: Ticket::default(),
             findings: Findings::default(),
+            saves: Saves::default(),
             fallback: None,
             scene_problem: None,
             device: Health::Sound,
@@ -74,7 +77,7 @@ impl Worker {
 
     pub fn run(mut self) {
         loop {
-            let messages = self.inbox.take(self.next_frame().map(|(due, _)| due));
+            let messages = self.inbox.take(self.next_frame().map(|(due, _)| due).or(self.next_study()));
             if messages.contains(&Message::Quit) {
                 return;
             }
@@ -85,6 +88,8 @@ impl Worker {
             }
             if let Some((_, draw)) = self.next_frame().filter(|(due, _)| *due <= Instant::now()) {
                 self.draw(draw);
+            } else if self.next_study().is_some_and(|due| due <= Instant::now()) {
+                self.study();
             }
         }
     }
@@ -107,6 +112,27 @@ impl Worker {
         }
     }
 
+    fn is_studying(&self) -> bool {
+        !(self.findings.is_complete() && self.saves.is_empty() || matches!(self.device, Health::Failed(_)))
+    }
+
+    /// When to work on the findings. Pictures come first.
+    fn next_study(&self) -> Option<Instant> {
+        (self.is_studying() && self.next_frame().is_none()).then(|| self.last_frame.end + REST)
+    }
+
+    fn study(&mut self) {
+        let Self { inbox, session, findings, saves, .. } = self;
+        let outcome = inbox.during(true, || match findings.is_complete() {
+            true => saves.measure_next(session, &mut findings.versions),
+            false => findings.find_next(session),
+        });
+        if outcome != Err(Error::Cancelled) {
+            self.report(outcome);
+            self.publish(None);
+        }
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             status: self.session.status(),
@@ -117,6 +143,7 @@ impl Worker {
             need: self.need(),
             answered: self.answered,
             findings: self.findings.clone(),
+            studying: self.is_studying(),
             stale: match &self.device {
                 Health::Failed(error) => Some(error.clone()),
                 _ => self.scene_problem.clone(),
@@ -148,6 +175,7 @@ impl Worker {
                 self.report(outcome);
             }
             Message::PluginsSaved => {
+                self.saves.expect(&mut self.session);
                 self.session.reload_plugins();
                 // The scene may have been waiting for this very type or parameter.
                 if self.scene_problem.is_some() {
@@ -173,6 +201,7 @@ impl Worker {
             Request::Open(path) => {
                 self.player = Player::new(self.switch_to(&Document::open(&path)?)?);
                 self.scene_problem = None;
+                (self.saves, self.findings.versions) = Default::default();
                 self.watch_scene();
                 self.retry_failed_device();
             }
@@ -224,6 +253,7 @@ impl Worker {
             self.report(played);
         }
         let drawn = self.inbox.during(draw == Draw::Refine, || self.session.draw(draw)).and_then(|frame| {
+            self.saves.hear(&frame, &self.session);
             let pictures = if self.fall_back_if_unreadable() { Vec::new() } else { self.pictures(&frame)? };
             Ok((frame, pictures))
         });
@@ -269,6 +299,7 @@ impl Worker {
     }
 
     fn reopen_device(&mut self) {
+        self.saves = Saves::default();
         match Session::open(self.session.document(), self.options.clone()) {
             Ok(session) => (self.session, self.device) = (session, Health::Reopened),
             Err(error) => self.halt(error),

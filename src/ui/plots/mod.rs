@@ -4,6 +4,7 @@ mod axis;
 mod budget;
 mod lanes;
 mod legend;
+pub mod ray;
 mod scatter;
 mod times;
 

@@ -1,7 +1,5 @@
 //! The plots of frame time, and of predicted against actual time.
 
-use std::collections::BTreeMap;
-
 use eframe::egui::Ui;
 use egui_plot::{FilledArea, Line, LineStyle, MarkerShape, Points, VLine};
 
@@ -76,10 +74,11 @@ pub fn prediction_of(
         (Mark::Dashes, NEUTRAL, "target"),
         (Mark::Triangle, NEUTRAL, "edit"),
     ];
-    let watched = outlines.iter().flat_map(|(viewport, _)| history.watched_in(viewport));
-    let watched: BTreeMap<_, _> = watched.map(|(index, name, _)| (index, name)).collect();
-    let watched = watched.into_iter().map(|(index, name)| (Mark::Line, of_predictor(index), name));
-    legend::show(ui, ("Predicted against actual", "ms"), key.into_iter().chain(watched));
+    // Among the lines of several viewports they could not be told apart.
+    let alone = if let [(viewport, _)] = outlines[..] { Some(viewport) } else { None };
+    let watched = || alone.into_iter().flat_map(|viewport| history.watched_in(viewport));
+    let watched_key = watched().map(|(index, name, _)| (Mark::Line, of_predictor(index), name));
+    legend::show(ui, ("Predicted against actual", "ms"), key.into_iter().chain(watched_key));
     let heights = outlines.iter().flat_map(|(_, outline)| outline).flat_map(|(_, times)| {
         [Some(times.actual), times.predicted.map(|(ms, _)| ms), times.target].into_iter().flatten()
     });
@@ -92,7 +91,7 @@ pub fn prediction_of(
             plot.points(marker.color(NEUTRAL).radius(4.5));
         }
         for (name, outline) in &outlines {
-            for (index, predictor, series) in history.watched_in(name) {
+            for (index, predictor, series) in watched() {
                 let line =
                     series.outline(&frames, |[_, ms]| *ms).into_iter().map(|(frame, [_, ms])| [frame, ms]);
                 let line = Line::new(format!("{name}, by {predictor}"), line.collect::<Vec<_>>());
