@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use voxbench::session::{Request, Version};
+use voxbench::plugin::Locations;
+use voxbench::session::{Options, Request, Version};
 
 use crate::fixtures::{Watched, eventually, flat_plugin, scene, tint};
 use crate::support::Bench;
@@ -36,6 +37,25 @@ fn each_save_is_measured_against_the_last_good_one_in_the_viewports_that_it_affe
     bench.write(TINT, tint([51; 3]) + "// The same again.\n");
     assert_eq!(version(&mut watched, 2).effect.clone().unwrap().difference, None);
     assert!(!watched.snapshot.findings.versions.contains_key("other"));
+}
+
+#[test]
+fn a_version_whose_texture_was_filled_again_is_not_timed_again() {
+    let bench = Bench::new();
+    for folder in ["shaders", "plugins/dvr"] {
+        for file in std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap().flatten() {
+            bench.write(
+                &format!("{folder}/{}", file.file_name().display()),
+                std::fs::read(file.path()).unwrap(),
+            );
+        }
+    }
+    let locations = Locations { source: Some(bench.path("")), ..Locations::default() };
+    let mut watched = Watched::start(&scene(&bench, ""), Options { locations, ..Options::default() });
+    let fill = "shaders/fill_distances.wgsl";
+    bench.write(fill, std::fs::read_to_string(bench.path(fill)).unwrap() + "// Saved.\n");
+    let effect = version(&mut watched, 1).effect.clone().unwrap();
+    assert_eq!((effect.before_ms.len(), effect.difference), (1, None));
 }
 
 #[test]
