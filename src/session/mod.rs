@@ -7,6 +7,7 @@ mod pace;
 mod rebuild;
 mod record;
 mod reload;
+mod retake;
 mod setup;
 mod state;
 mod stock;
@@ -16,7 +17,11 @@ mod viewport;
 mod watch;
 
 pub use frame::{Draw, Need};
-pub use live::{DisplayPicture, Live, Playback, Request, Snapshot, Ticket, Updates};
+pub use live::{
+    DepthPair, DisplayPicture, Effect, Findings, Interest, Live, Playback, Request, Snapshot, Ticket,
+    Updates, Version, Versions,
+};
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
+pub use retake::DebugPicture;
 pub use setup::Setup;
 pub use state::{OnProgress, Options, Session};

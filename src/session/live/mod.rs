@@ -2,6 +2,8 @@
 
 mod inbox;
 mod player;
+mod studies;
+mod versions;
 mod worker;
 
 use std::collections::HashMap;
@@ -15,6 +17,8 @@ use glam::UVec2;
 
 use self::inbox::{Inbox, Message};
 pub use self::player::Playback;
+pub use self::studies::{DepthPair, Findings, Interest};
+pub use self::versions::{Effect, Version, Versions};
 use self::worker::Worker;
 use super::{Frame, Need, Options, Status};
 use crate::gpu::AdapterReport;
@@ -31,6 +35,8 @@ pub enum Request {
     Open(PathBuf),
     /// Plays or pauses the scene's timeline.
     Play(bool),
+    /// Says what to find out beside the pictures, from now on.
+    Study(Interest),
 }
 
 /// The place of a request in the order of sending.
@@ -65,6 +71,10 @@ pub struct Snapshot {
     pub answered: Ticket,
     /// Why every picture is out of date, if it is: the scene file is broken, or the device keeps failing.
     pub stale: Option<Error>,
+    /// The answers to the last [`Request::Study`].
+    pub findings: Findings,
+    /// Whether more findings will follow once the pictures rest.
+    pub studying: bool,
 }
 
 /// What has happened since the last [`Live::take_updates`].
@@ -145,7 +155,8 @@ impl Live {
 
     /// Whether a state is final: every request is answered, nothing plays and nothing is left to draw.
     pub fn is_settled(&self, snapshot: &Snapshot) -> bool {
-        snapshot.answered == self.sent && snapshot.need == Need::Nothing && !snapshot.playback.playing
+        let is_busy = snapshot.need != Need::Nothing || snapshot.playback.playing || snapshot.studying;
+        snapshot.answered == self.sent && !is_busy
     }
 
     /// Hands over what has happened.

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, Message};
 use super::player::Player;
-use super::{DisplayPicture, Outbox, Request, Snapshot, Ticket};
+use super::versions::Saves;
+use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
 use crate::formats::presets;
 use crate::scene::{Command, Document, Timeline, TransferSpec};
 use crate::session::watch::Watch;
@@ -26,6 +27,8 @@ pub(super) struct Worker {
     outbox: Arc<Outbox>,
     player: Player,
     answered: Ticket,
+    findings: Findings,
+    saves: Saves,
     /// The last scene whose volumes were not found broken, while those of a newer one are being read.
     fallback: Option<(Document, Timeline)>,
     /// What is wrong with the scene file as last saved.
@@ -56,6 +59,8 @@ impl Worker {
             session,
             player: Player::new(Timeline::read(document)?),
             answered: Ticket::default(),
+            findings: Findings::default(),
+            saves: Saves::default(),
             fallback: None,
             scene_problem: None,
             device: Health::Sound,
@@ -73,7 +78,7 @@ impl Worker {
 
     pub fn run(mut self) {
         loop {
-            let messages = self.inbox.take(self.next_frame().map(|(due, _)| due));
+            let messages = self.inbox.take(self.next_frame().map(|(due, _)| due).or(self.next_study()));
             if messages.contains(&Message::Quit) {
                 return;
             }
@@ -84,6 +89,8 @@ impl Worker {
             }
             if let Some((_, draw)) = self.next_frame().filter(|(due, _)| *due <= Instant::now()) {
                 self.draw(draw);
+            } else if self.next_study().is_some_and(|due| due <= Instant::now()) {
+                self.study();
             }
         }
     }
@@ -106,6 +113,27 @@ impl Worker {
         }
     }
 
+    fn is_studying(&self) -> bool {
+        !(self.findings.is_complete() && self.saves.is_empty() || matches!(self.device, Health::Failed(_)))
+    }
+
+    /// When to work on the findings. Pictures come first.
+    fn next_study(&self) -> Option<Instant> {
+        (self.is_studying() && self.next_frame().is_none()).then(|| self.last_frame.end + REST)
+    }
+
+    fn study(&mut self) {
+        let Self { inbox, session, findings, saves, .. } = self;
+        let outcome = inbox.during(true, || match findings.is_complete() {
+            true => saves.measure_next(session, &mut findings.versions),
+            false => findings.find_next(session),
+        });
+        if outcome != Err(Error::Cancelled) {
+            self.report(outcome);
+            self.publish(None);
+        }
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             status: self.session.status(),
@@ -115,6 +143,8 @@ impl Worker {
             playback: self.player.playback,
             need: self.need(),
             answered: self.answered,
+            findings: self.findings.clone(),
+            studying: self.is_studying(),
             stale: match &self.device {
                 Health::Failed(error) => Some(error.clone()),
                 _ => self.scene_problem.clone(),
@@ -146,6 +176,7 @@ impl Worker {
                 self.report(outcome);
             }
             Message::PluginsSaved => {
+                self.saves.expect(&mut self.session);
                 self.session.reload_plugins();
                 // The scene may have been waiting for this very type or parameter.
                 if self.scene_problem.is_some() {
@@ -173,9 +204,11 @@ impl Worker {
                 let values = viewports.map(|name| (format!("viewports.{name}.transfer"), transfer.clone()));
                 self.session.apply(&Command::Set { values: values.collect(), asked_by: None })?;
             }
+            Request::Study(interest) => self.findings.turn_to(interest, &mut self.session)?,
             Request::Open(path) => {
                 self.player = Player::new(self.switch_to(&Document::open(&path)?)?);
                 self.scene_problem = None;
+                (self.saves, self.findings.versions) = Default::default();
                 self.watch_scene();
                 self.retry_failed_device();
             }
@@ -227,6 +260,7 @@ impl Worker {
             self.report(played);
         }
         let drawn = self.inbox.during(draw == Draw::Refine, || self.session.draw(draw)).and_then(|frame| {
+            self.saves.hear(&frame, &self.session);
             let pictures = if self.fall_back_if_unreadable() { Vec::new() } else { self.pictures(&frame)? };
             Ok((frame, pictures))
         });
@@ -249,6 +283,7 @@ impl Worker {
             .filter(|row| !row.strategy.is_empty() || viewports[&row.viewport].problem.is_none());
         let read = |name: &String| {
             let (size, pixels) = self.session.display_picture(name)?;
+            self.findings.renew(name, &mut self.session)?;
             Ok((name.clone(), DisplayPicture { size, pixels }))
         };
         finished.map(|row| &row.viewport).map(read).collect()
@@ -271,6 +306,7 @@ impl Worker {
     }
 
     fn reopen_device(&mut self) {
+        self.saves = Saves::default();
         match Session::open(self.session.document(), self.options.clone()) {
             Ok(session) => (self.session, self.device) = (session, Health::Reopened),
             Err(error) => self.halt(error),
