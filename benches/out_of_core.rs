@@ -75,7 +75,7 @@ struct Orbit {
     enlarge: f64,
     #[arg(long, default_value = "16 GiB")]
     budget: String,
-    /// Parameters of `bricked` as YAML, such as `brick: 64, marks: words`. Repeat it to compare several.
+    /// Parameters of `bricked` as YAML, such as `brick: 64`. Repeat it to compare several.
     #[arg(long, default_value = "")]
     params: Vec<String>,
     /// Compares without stored gradients on both sides.

@@ -18,6 +18,15 @@ virtual fn voxel_span() -> f32 {
     return 1.0;
 }
 
+// On a software driver `linear` mirrors along z, so a position beyond the faces must be brought back.
+fn clamped(position: vec3f) -> vec3f {
+#ifdef SOFTWARE
+    return vec3f(position.xy, saturate(position.z));
+#else
+    return position;
+#endif
+}
+
 fn nearest_texel(position: vec3f) -> f32 {
     return textureLoad(voxels, vec3i(clamp(position * volume.dims, vec3f(0.0), volume.dims - 1.0)), 0).r;
 }
@@ -38,7 +47,7 @@ fn filtered(position: vec3f) -> f32 {
     let back = mix(row_between(vec3i(low.xy, high.z), high.x, t.x), row_between(vec3i(low.x, high.yz), high.x, t.x), t.y);
     return mix(front, back, t.z);
 #else
-    return textureSampleLevel(voxels, linear, position, 0.0).r;
+    return textureSampleLevel(voxels, linear, clamped(position), 0.0).r;
 #endif
 }
 
@@ -50,7 +59,7 @@ virtual fn texel(position: vec3f) -> f32 {
 // The texel in w. In xyz, whatever the same fetch says of the gradient.
 fn fetch(position: vec3f) -> vec4f {
 #ifdef PACKED_GRADIENTS
-    return textureSampleLevel(gradients, linear, located(position), 0.0);
+    return textureSampleLevel(gradients, linear, clamped(located(position)), 0.0);
 #else
     return vec4f(0.0, 0.0, 0.0, texel(position));
 #endif
@@ -74,7 +83,7 @@ fn gradient(position: vec3f, fetched: vec3f) -> vec3f {
 #ifdef PACKED_GRADIENTS
     let per_voxel = (fetched - 128.0 / 255.0) * (0.5 * volume.contrast);
 #else ifdef STORED_GRADIENTS
-    let per_voxel = textureSampleLevel(gradients, linear, located(position), 0.0).xyz / GRADIENT_GAIN;
+    let per_voxel = textureSampleLevel(gradients, linear, clamped(located(position)), 0.0).xyz / GRADIENT_GAIN;
 #else
     let per_voxel = central_differences(position) * volume.contrast;
 #endif

@@ -119,7 +119,7 @@ impl Driver for Loader {
     }
 
     fn finish(&mut self, view: &View, feedback: &[u32]) -> Outcome {
-        let marked = pages::marked(feedback, view.params);
+        let marked = pages::marked(feedback);
         let drawn = || marked.iter().map(|&cell| self.table.0[cell]);
         drawn().filter_map(|page| page.place()).for_each(|place| self.pool.mark_drawn(place, self.frame));
         let coarsest = drawn().map(|page| page.level()).max().unwrap_or(0);

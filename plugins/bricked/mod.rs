@@ -64,7 +64,7 @@ fn strategy(request: &Request, layout: Layout, gradients: bool) -> Strategy {
     let cells = pyramid.cells();
     let mut strategy = Strategy {
         grid: Some(pyramid.dims),
-        feedback_words: cells.count().div_ceil(pages::cells_per_word(request.view.params)) as u32,
+        feedback_words: cells.count().div_ceil(pages::CELLS_PER_WORD) as u32,
         driver: Some(Arc::new(move || Box::new(Loader::new(layout, gradients)))),
         ..Strategy::new(if gradients { "pool+gradients" } else { "pool" })
     }

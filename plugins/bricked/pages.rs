@@ -2,7 +2,6 @@
 
 use voxbench::glam::UVec3;
 use voxbench::plugin::Write;
-use voxbench::scene::Params;
 
 use super::distance::chebyshev;
 use super::pool::Pool;
@@ -84,16 +83,15 @@ impl Table {
 }
 
 /// How many cells share a word of `feedback`.
-pub fn cells_per_word(params: &Params) -> usize {
-    if params.get("marks") == "words" { 1 } else { 32 }
-}
+pub const CELLS_PER_WORD: usize = 32;
 
 /// The cells that rays marked, in order.
-pub fn marked(feedback: &[u32], params: &Params) -> Vec<usize> {
-    let per_word = cells_per_word(params);
+pub fn marked(feedback: &[u32]) -> Vec<usize> {
     let words = feedback.iter().enumerate().filter(|(_, word)| **word != 0);
     let bits = words.flat_map(|(index, word)| {
-        (0..per_word).filter(move |bit| word >> bit & 1 != 0).map(move |bit| index * per_word + bit)
+        (0..CELLS_PER_WORD)
+            .filter(move |bit| word >> bit & 1 != 0)
+            .map(move |bit| index * CELLS_PER_WORD + bit)
     });
     bits.collect()
 }

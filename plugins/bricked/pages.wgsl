@@ -8,11 +8,7 @@ struct State {
 
 @group(0) @binding(auto) var<uniform> state: State;
 @group(0) @binding(auto) var pages: texture_3d<u32>;
-#if MARKS == 0
 @group(0) @binding(auto) var<storage, read_write> feedback: array<atomic<u32>>;
-#else
-@group(0) @binding(auto) var<storage, read_write> feedback: array<u32>;
-#endif
 
 fn is_resident(page: u32) -> bool {
     return page >= 0x80000000u;
@@ -27,17 +23,11 @@ fn visit(cell: vec3u) -> u32 {
     let page = textureLoad(pages, cell, 0).r;
     let number = (cell.z * state.cells.y + cell.y) * state.cells.x + cell.x;
     let counts = page > 0xffu;
-#if MARKS == 0
     // Most rays find the bit set, and reading it does not queue up as setting it does.
     let bit = 1u << (number % 32u);
     let is_new = (atomicLoad(&feedback[number / 32u]) & bit) == 0u;
     if counts && is_new {
         atomicOr(&feedback[number / 32u], bit);
     }
-#else
-    if counts {
-        feedback[number] = 1u;
-    }
-#endif
     return page;
 }

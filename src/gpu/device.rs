@@ -171,13 +171,22 @@ impl Gpu {
             _ = on_loss.set(format!("the GPU device was lost: {message}"))
         });
 
+        let report = AdapterReport::new(adapter, features);
         let linear = wgpu::FilterMode::Linear;
+        // Under plain clamping, lavapipe rounds interpolated 8-bit texels to whole levels. Mirroring is the same up to
+        // the faces, and on one axis it is enough to make lavapipe interpolate in floats, which is no slower.
+        let address_mode_w = if report.is_software() {
+            wgpu::AddressMode::MirrorRepeat
+        } else {
+            wgpu::AddressMode::ClampToEdge
+        };
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: linear,
             min_filter: linear,
+            address_mode_w,
             ..Default::default()
         });
-        let report = AdapterReport::new(adapter, features);
+
         // Far below the two seconds after which Windows resets a GPU. Software has no such limit, and
         // loses time at the end of each submission.
         let submission_ms = options.submission_ms.unwrap_or(if report.is_software() { 300.0 } else { 100.0 });

@@ -93,13 +93,12 @@ fn floats_with_missing_values_have_no_seams_whoever_filters_them() {
 }
 
 #[test]
-fn long_jittered_steps_a_clip_and_marks_in_words_change_nothing() {
+fn long_jittered_steps_and_a_clip_change_nothing() {
     let (_bench, mut pair) = sphere("");
     for session in &mut pair {
         session.set("viewports.main.params.step", "2.7").set("viewports.main.params.jitter", "true");
         session.set("viewports.main.clip.planes", "[{point: [16, 16, 16], normal: [-1, 0.3, 0]}]");
     }
-    pair[0].set("viewports.main.params.marks", "words");
     assert_alike(&mut pair);
 }
 

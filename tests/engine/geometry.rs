@@ -67,8 +67,7 @@ fn normals_are_right_under_unequal_spacing_from_any_view() {
     let (floats, bytes) = (Bench::new(), Bench::new());
     floats.volume("v.npy", [32, 32, 8], |at| (4 * (at.x + 4 * at.z)) as f32);
     bytes.volume("v.npy", [32, 32, 8], |at| (4 * (at.x + 4 * at.z)) as u8);
-    // A software driver interpolates 8-bit voxels to whole levels.
-    for (bench, tolerance) in [(floats, 2e-3), (bytes, 0.05)] {
+    for bench in [floats, bytes] {
         let mut session = bench.open(SCENE);
         session
             .set("volumes.v.spacing", "[1, 1, 4]")
@@ -83,7 +82,7 @@ fn normals_are_right_under_unequal_spacing_from_any_view() {
                         .set("viewports.main.camera", &camera)
                         .main(),
                 );
-                assert_near(red / alpha, normal.dot(view).abs(), tolerance);
+                assert_near(red / alpha, normal.dot(view).abs(), 2e-3);
             }
         }
     }
