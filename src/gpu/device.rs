@@ -174,7 +174,7 @@ impl Gpu {
         let report = AdapterReport::new(adapter, features);
         let linear = wgpu::FilterMode::Linear;
         // Under plain clamping, lavapipe rounds interpolated 8-bit texels to whole levels. Mirroring is the same up to
-        // the faces, and on one axis it is enough to make lavapipe interpolate in floats, which is no slower.
+        // the faces, and on one axis it is enough to make lavapipe interpolate in floats, at about a tenth of `dvr`'s time.
         let address_mode_w = if report.is_software() {
             wgpu::AddressMode::MirrorRepeat
         } else {
