@@ -3,8 +3,11 @@
 //! Each frame draws every side once, so the sides are interleaved. A pose's time is its median over
 //! the repeats, and a case's time is the mean over its poses.
 
+mod cases;
+
 use std::path::PathBuf;
 
+use cases::CASES;
 use clap::Parser;
 use serde_json::{Value, json};
 use voxbench::Result;
@@ -14,14 +17,6 @@ use voxbench::scene::{Command, Document};
 use voxbench::session::{Draw, Options, Session};
 
 const POSES: usize = 24;
-
-/// Name, the values between which opacity rises, the opacity at the top, and whether it is lit.
-const CASES: [(&str, f64, f64, f64, bool); 4] = [
-    ("surface", 40.0, 120.0, 0.6, true),
-    ("translucent", 40.0, 255.0, 0.02, true),
-    ("fog", 0.0, 255.0, 0.01, false),
-    ("sparse", 112.0, 125.0, 0.5, true),
-];
 
 #[derive(Parser)]
 struct Arguments {
@@ -134,7 +129,7 @@ fn main() -> Result<()> {
             println!("{}, {}", session.adapter().name, session.adapter().driver);
             println!("case             side               ms  speed-up (range)      Msamples  dB to first");
         }
-        for (case, low, high, opacity, lighting) in CASES {
+        for (case, [low, high], opacity, lighting) in CASES {
             let points = json!([
                 {"value": low, "color": [0.9, 0.3, 0.1], "opacity": 0},
                 {"value": high, "color": [1, 1, 0.9], "opacity": opacity},

@@ -1,11 +1,14 @@
 //! Measures `bricked`: how soon it shows a file far larger than its budget, and what it costs against
 //! `dvr` once its bricks are resident.
 
+mod cases;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
+use cases::CASES;
 use clap::{Args, Parser, Subcommand};
 use serde_json::{Value, json};
 use voxbench::formats::{self, Generator, Recipe};
@@ -16,13 +19,6 @@ use voxbench::session::{Draw, Options, Row, Session};
 use voxbench::strategy::State;
 use voxbench::volume::{Grid, Lattice, Scalar};
 
-/// Name, the values between which opacity rises, the opacity reached, and whether it is lit.
-const CASES: [(&str, [f64; 2], f64, bool); 4] = [
-    ("surface", [40.0, 120.0], 0.6, true),
-    ("translucent", [40.0, 255.0], 0.02, true),
-    ("fog", [0.0, 255.0], 0.01, false),
-    ("sparse", [112.0, 125.0], 0.5, true),
-];
 /// The large file is a generated volume of at most this edge, enlarged: generating it all takes far longer.
 const GENERATED_EDGE: u32 = 256;
 

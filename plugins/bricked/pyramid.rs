@@ -2,12 +2,11 @@
 //! axis, so each brick lies in one brick of the next level. The bricks of level 0 are the cells.
 
 use voxbench::glam::{IVec3, UVec3};
+pub use voxbench::plugin::BLOCK;
 use voxbench::plugin::Region;
 
 /// Voxels kept around a brick: one for interpolation and one for central differences.
 pub const APRON: u32 = 2;
-/// Voxels along the edge of a block, the unit of skipping inside a brick.
-pub const BLOCK: u32 = 4;
 
 /// One brick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

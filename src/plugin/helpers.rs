@@ -8,7 +8,7 @@ use wgpu::TextureFormat;
 use crate::strategy::{Compute, Encoding, Fill, Pass, SetSpec};
 
 /// Voxels along the edge of a block, as in `shaders/skipping.wgsl`.
-const BLOCK: u32 = 4;
+pub const BLOCK: u32 = 4;
 
 /// The bytes of [`block_ranges`] and [`distance_map`] for a grid.
 pub(super) fn skipping_bytes(dims: UVec3) -> u64 {

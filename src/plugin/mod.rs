@@ -19,7 +19,7 @@ mod template;
 pub use api::{Candidate, FrameRecord, RenderType, Request};
 pub use files::Folder;
 pub use grids::{Grids, Skipping, finest_grid};
-pub use helpers::{block_ranges, distance_map, stored_gradients};
+pub use helpers::{BLOCK, block_ranges, distance_map, stored_gradients};
 pub use manifest::Manifest;
 pub use registry::{Locations, Plugin, Registry};
 pub use schema::scene_schema;

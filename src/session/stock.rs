@@ -105,8 +105,7 @@ impl Stock {
                 held.map(|index| self.steps.remove(index)).unwrap_or_else(|| self.start(name, spec, time));
             self.steps.push(step);
         }
-        let statistic =
-            spec.reduction.unwrap_or(if header.labels { Statistic::Majority } else { Statistic::Average });
+        let statistic = spec.reduction.unwrap_or(Statistic::suiting(&header));
         self.steps.iter_mut().for_each(|step| step.source.statistic = statistic);
 
         let capacity = (HOST_CACHE_BYTES / (header.grid.voxel_count() * header.scalar.size() as u64)).max(2);

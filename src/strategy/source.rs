@@ -58,7 +58,7 @@ impl Source {
             id: SourceId::fresh(),
             name: if header.frames > 1 { format!("{name}@{time}") } else { name.into() },
             time,
-            statistic: if header.labels { Statistic::Majority } else { Statistic::Average },
+            statistic: Statistic::suiting(&header),
             reader,
             volume: Volume::empty(header),
             load,

@@ -10,7 +10,7 @@ use glam::UVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Quality, Volume, Voxel, Voxels};
+use super::{Header, Quality, Volume, Voxel, Voxels};
 use crate::with_voxels;
 
 /// How a box of voxels becomes one. Voxels that are missing or not finite take no part.
@@ -27,6 +27,11 @@ pub enum Statistic {
 }
 
 impl Statistic {
+    /// The one that suits a volume: a majority for labels, and otherwise the mean.
+    pub fn suiting(header: &Header) -> Self {
+        if header.labels { Self::Majority } else { Self::Average }
+    }
+
     /// The name that scenes use.
     pub fn name(self) -> &'static str {
         match self {
