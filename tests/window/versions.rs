@@ -72,6 +72,12 @@ fn a_save_is_not_blamed_for_a_camera_that_moved() {
         watched.receive();
         watched.shows([9; 3])
     }));
+    // The frame that first shows the save may be the timeline's first, on which nothing moves yet.
+    let played = watched.snapshot.playback.played;
+    assert!(eventually(|| {
+        watched.receive();
+        watched.snapshot.playback.played > played
+    }));
     assert!(version(watched.send(Request::Play(false)), 1).effect.is_err());
 }
 
