@@ -8,18 +8,8 @@ const SHARES: [u64; 5] = [1 << 30, 1 << 18, 1 << 16, 1 << 12, 0];
 
 pub fn repeats(trial: &mut Trial) -> Result<String> {
     trial.picture()?;
-    let status = trial.status();
-    let view = View {
-        name: "main",
-        sources: &[trial.session.source("trial").expect("it has been drawn")],
-        params: &status.params,
-        transfer: &status.transfer,
-        camera: &status.camera,
-        clip: &Default::default(),
-        size: glam::UVec2::splat(64),
-        profile: &trial.session.profile(),
-    };
-    let ask = |share| trial.plugin.code.provide(&Request { view, share });
+    let provide = |view: View, share| trial.plugin.code.provide(&Request { view, share });
+    let ask = |share| trial.session.with_view("main", |view| provide(view, share)).unwrap_or_default();
     let first = SHARES.map(ask);
     // In the other order, so that an answer that depends on the question before shows too.
     for (share, first) in SHARES.into_iter().zip(first).rev() {
@@ -42,5 +32,11 @@ fn content(strategy: &Strategy) -> impl PartialEq {
         strategy.bindings.iter().map(|bound| (&bound.name, bound.role, bound.set.key())).collect();
     let switches = (strategy.on_request, strategy.forecast, strategy.driver.is_some());
     let numbers = (strategy.grid, strategy.step_factor, strategy.feedback_words);
-    (strategy.label(), bindings, &strategy.defines, switches, numbers)
+    (
+        strategy.label(),
+        bindings,
+        (&strategy.defines, &strategy.buffers, &strategy.generated),
+        switches,
+        numbers,
+    )
 }

@@ -9,7 +9,7 @@ use super::shaders::Bound;
 use super::tiles::{self, Groups, TILES_PER_GROUP};
 use super::{Canvas, Gpu, Shaders, Store, Variant, uniforms};
 use crate::pacing::{CostMap, Drawn, Part, PixelBox, Setting, Timing, Work};
-use crate::strategy::{Encoding, Ramps, Strategy, View};
+use crate::strategy::{Ramps, Strategy, View};
 use crate::{Error, Result};
 
 /// A probe is not run where it would be more of the picture than this.
@@ -54,9 +54,8 @@ impl<'a> March<'a> {
         mut inputs: MarchInputs<'a>,
     ) -> Result<Self> {
         let (view, strategy) = (inputs.view, inputs.strategy);
-        let source = view.sources[0];
-        let grid = source.header().grid;
-        let encoding = Encoding::new(source.header(), &view.profile.abilities);
+        let (grid, encoding) = (view.staged.space, view.encoding());
+        let range = view.sources.first().map_or([0.0; 2], |source| source.range);
         let ramps = Ramps::new(view.transfer, &encoding);
 
         let switches =
@@ -66,12 +65,14 @@ impl<'a> March<'a> {
         defines.extend(uniforms::encoding_defines(&encoding));
         defines.insert("RAMPS".into(), uniforms::ramp_count(&ramps) as i32);
         defines.extend(strategy.defines.clone());
+        inputs.variant.params_module += &strategy.generated;
 
         let dims = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(grid.dims);
-        canvas.put(gpu, "volume", &uniforms::volume(&grid, dims, &encoding, source.range));
+        canvas.put(gpu, "volume", &uniforms::volume(&grid, dims, &encoding, range));
         canvas.put(gpu, "ramps", &uniforms::ramp_list(&ramps));
         canvas.put(gpu, "params", inputs.params);
         canvas.put(gpu, "state", inputs.state);
+        strategy.buffers.iter().for_each(|(name, bytes)| canvas.put(gpu, name, bytes));
         let [group_words, count_words] = Groups::words(canvas.size());
         for (name, words) in [
             ("groups", group_words),
@@ -117,8 +118,7 @@ impl<'a> March<'a> {
 
     /// The longest that a ray could take, for bounding a submission of which nothing is known.
     fn worst_ray_ms(&self, setting: Setting) -> f64 {
-        let grid = self.inputs.view.sources[0].header().grid;
-        let steps = 2.0 * grid.radius() / grid.spacing().min_element() / self.step(setting);
+        let steps = self.inputs.view.staged.space.steps_across() / self.step(setting);
         steps * if self.gpu.report().is_software() { 2e-5 } else { 1e-6 }
     }
 }
@@ -134,7 +134,7 @@ fn scaled(size: UVec2, setting: Setting) -> UVec2 {
 /// Writes the uniforms that depend on the setting.
 fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, ramps: &Ramps, setting: Setting) {
     let (view, step) = (inputs.view, step(inputs, setting));
-    let grid = view.sources[0].header().grid;
+    let grid = view.staged.space;
     let aspect = f64::from(view.size.x) / f64::from(view.size.y);
     canvas.put(
         gpu,

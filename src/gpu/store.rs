@@ -8,7 +8,7 @@ use wgpu::TextureUsages;
 use super::upload::extent;
 use super::{Gpu, Piece, ShaderFiles};
 use crate::pacing::Timing;
-use crate::strategy::{Fill, Layers, Ledger, QualityRecord, SetKey, SetSpec, Source, Write};
+use crate::strategy::{Fill, Layers, Ledger, QualityRecord, Role, SetKey, SetSpec, Source, Strategy, Write};
 use crate::{Error, Result};
 
 /// A texture and the state of its content.
@@ -80,11 +80,19 @@ impl Store {
         self.sets.contains_key(&key)
     }
 
+    /// What a strategy's base sets hold of some sources' voxels.
+    pub fn quality(&self, strategy: &Strategy, sources: &[&Source]) -> Option<QualityRecord> {
+        let bases = strategy.bindings.iter().filter(|binding| binding.role == Role::Base);
+        let records =
+            bases.flat_map(|base| sources.iter().filter_map(|source| self.held_of(&base.set, source)));
+        records.reduce(QualityRecord::with)
+    }
+
     /// What a set holds of a source's voxels, itself or through its inputs.
-    pub fn quality(&self, spec: &SetSpec, source: &Source) -> Option<QualityRecord> {
+    fn held_of(&self, spec: &SetSpec, source: &Source) -> Option<QualityRecord> {
         let own = self.sets.get(&spec.key())?.layers.as_ref().filter(|_| spec.comes_from(source.id));
         own.map(|layers| layers.quality(source))
-            .or_else(|| spec.inputs().find_map(|input| self.quality(input, source)))
+            .or_else(|| spec.inputs().find_map(|input| self.held_of(input, source)))
     }
 
     /// Carries out a driver's writes, each with the set that it names.

@@ -1,13 +1,27 @@
-//! The two things that a render type supplies: a provider and a selection function.
+//! What a render type supplies: a provider and a selection function, and if need be a staging.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::Stage;
+use crate::scene::Flaw;
 use crate::strategy::{Encoding, QualityRecord, Ramps, Source, Strategy, View};
+use crate::volume::Header;
 
 /// The code of a render type.
 pub trait RenderType: Send + Sync {
+    /// Whether a file like this, opened without a scene, is best drawn by this type.
+    fn suits(&self, _header: &Header) -> bool {
+        false
+    }
+
+    /// Checks what its manifest cannot, and says what the viewport draws. It runs after each edit of the
+    /// viewport or of the volumes, before voxels are read. A flaw's key starts below the viewport.
+    fn stage(&self, _stage: &mut Stage) -> Result<(), Flaw> {
+        Ok(())
+    }
+
     /// The provider: every strategy that the type has, best first, whether it fits or not. The host
     /// provisions those that do and records why the others do not.
     ///
@@ -25,6 +39,14 @@ pub trait RenderType: Send + Sync {
 }
 
 impl<T: RenderType + ?Sized> RenderType for &T {
+    fn suits(&self, header: &Header) -> bool {
+        (**self).suits(header)
+    }
+
+    fn stage(&self, stage: &mut Stage) -> Result<(), Flaw> {
+        (**self).stage(stage)
+    }
+
     fn provide(&self, request: &Request) -> Vec<Strategy> {
         (**self).provide(request)
     }
@@ -48,14 +70,19 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// The viewport's first volume.
+    /// The request as if one layer were the only one.
+    pub fn of_layer(&self, index: usize) -> Self {
+        Self { view: self.view.of_layer(index), ..*self }
+    }
+
+    /// The viewport's first volume. A type that stages no volume must not ask.
     pub fn source(&self) -> &Source {
         self.view.sources[0]
     }
 
     /// How that volume is held in textures.
     pub fn encoding(&self) -> Encoding {
-        Encoding::new(self.source().header(), &self.view.profile.abilities)
+        self.view.encoding()
     }
 
     /// The transfer function as shaders evaluate it.

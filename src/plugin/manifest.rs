@@ -25,18 +25,31 @@ pub struct Manifest {
     /// Whether it reads its volume piece by piece, so that the host need not load it.
     #[serde(default)]
     pub piecewise: bool,
+    /// The most layers that it draws.
+    #[serde(default = "one")]
+    pub layers: usize,
+    /// Whether a layer may be an isosurface.
+    #[serde(default)]
+    pub surfaces: bool,
     /// The transfer function that it gets where a scene gives none.
     #[serde(default)]
     pub look: Look,
     /// Its parameters. One with the name of a march parameter replaces that.
     #[serde(default)]
     pub params: IndexMap<String, Param>,
+    /// The parameters that each layer has.
+    #[serde(default)]
+    pub layer_params: IndexMap<String, Param>,
     /// The `bool` and `choice` parameters that leave the picture unchanged. The conformance kit checks it.
     #[serde(default)]
     pub exact: Vec<String>,
     /// Sets that are bound to each of its strategies, and filled by its own shaders.
     #[serde(default)]
     pub(super) sets: IndexMap<String, SetDeclaration>,
+}
+
+fn one() -> usize {
+    1
 }
 
 impl Manifest {
@@ -76,14 +89,19 @@ impl Manifest {
             "version",
             format!("this voxbench reads manifests of version {VERSION}"),
         )?;
-        self.params.iter().try_for_each(|(name, param)| {
+        let sections = [("params", &self.params), ("layer_params", &self.layer_params)];
+        let mut all =
+            sections.into_iter().flat_map(|(key, params)| params.iter().map(move |param| (key, param)));
+        all.try_for_each(|(section, (name, param))| {
             let letters = name.starts_with(|c: char| c.is_ascii_lowercase())
                 && name.ends_with(|c: char| c.is_ascii_lowercase());
             let plain =
                 letters && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
             let rule = "a name has small letters, digits and `_`, and starts and ends with a letter";
-            require(plain, format!("params.{name}"), rule)?;
-            param.check(&param.default).map_err(|cause| (format!("params.{name}.default"), cause))
+            require(plain, format!("{section}.{name}"), rule)?;
+            let has_default = param.kind != ParamKind::Data || !param.default.is_null();
+            require(has_default, format!("{section}.{name}"), "it needs a default, such as [] or {}")?;
+            param.check(&param.default).map_err(|cause| (format!("{section}.{name}.default"), cause))
         })
     }
 }

@@ -14,6 +14,7 @@ mod schema;
 mod script;
 mod sets;
 mod shader_params;
+mod stage;
 mod template;
 
 pub use api::{Candidate, FrameRecord, RenderType, Request};
@@ -24,11 +25,13 @@ pub use manifest::Manifest;
 pub use registry::{Locations, Plugin, Registry};
 pub use schema::scene_schema;
 pub use shader_params::ShaderParams;
+pub use stage::Stage;
+pub(crate) use stage::Volumes;
 pub use template::{Language, write_template};
 pub use wgpu::TextureFormat;
 
 pub use crate::pacing::{Change, Controller, Forecast, Predictor, Setting, Steering, Work};
 pub use crate::strategy::{
-    AreaIndex, Binding, Compute, Driver, Encoding, Fill, Load, Outcome, Pass, Profile, QualityRecord, Ramps,
-    Region, Role, SetSpec, Source, Strategy, Update, View, Write,
+    AreaIndex, Binding, Compute, Driver, Encoding, Fill, Layer, Load, Outcome, Pass, Profile, QualityRecord,
+    Ramps, Region, Role, SetSpec, Source, Staged, Strategy, Update, View, Write,
 };

@@ -18,12 +18,16 @@ pub fn scene_schema(registry: &Registry) -> Value {
 }
 
 fn params_of(Plugin { name, manifest, .. }: &Plugin) -> Value {
-    let params: Map<_, _> =
-        manifest.params.iter().map(|(name, param)| (name.clone(), param_schema(param))).collect();
+    let [params, layer_params] = [&manifest.params, &manifest.layer_params].map(|declared| {
+        let each: Map<_, _> =
+            declared.iter().map(|(name, param)| (name.clone(), param_schema(param))).collect();
+        json!({"properties": each, "additionalProperties": false})
+    });
+    let layers = json!({"maxItems": manifest.layers, "items": {"properties": {"params": layer_params}}});
     let required = if *name == Viewport::default().render_type { json!([]) } else { json!(["type"]) };
     json!({
         "if": {"properties": {"type": {"const": name}}, "required": required},
-        "then": {"properties": {"params": {"properties": params, "additionalProperties": false}}},
+        "then": {"properties": {"params": params, "layers": layers}},
     })
 }
 
@@ -35,6 +39,8 @@ fn param_schema(param: &Param) -> Value {
         ParamKind::Number | ParamKind::Value => json!({"type": "number"}),
         ParamKind::Color => triple(json!({"type": "number", "minimum": 0, "maximum": 1})),
         ParamKind::Vector => triple(json!({"type": "number"})),
+        ParamKind::Text => json!({"type": "string"}),
+        ParamKind::Data => json!({}),
         ParamKind::Choice => json!({"enum": param.options}),
     };
     let stated = [

@@ -7,11 +7,12 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use wgpu::TextureFormat;
 
-use super::{Candidate, FrameRecord, RenderType, Request, ShaderParams, block_ranges};
+use super::{Candidate, FrameRecord, RenderType, Request, ShaderParams, Stage, block_ranges};
 use crate::gpu::uniforms;
 use crate::scene::{Flaw, Param, require};
 use crate::strategy::{Compute, Defines, Fill, Pass, Role, SetSpec, Strategy, View};
 use crate::suggest;
+use crate::volume::Header;
 
 /// How often the share is cut by a quarter to make room for declared sets.
 const MAX_CUTS: usize = 24;
@@ -134,10 +135,10 @@ impl SetDeclaration {
 
         let seen = self.params.iter().map(|name| (name.clone(), scope.params[name].clone())).collect();
         let ShaderParams { module, bytes, mut defines } = ShaderParams::new(&seen, request.view.params);
-        let (source, encoding) = (request.source(), request.encoding());
-        let (grid, mut buffers) = (source.header().grid, vec![("params", bytes)]);
+        let encoding = request.encoding();
+        let (grid, mut buffers) = (request.view.staged.space, vec![("params", bytes)]);
         if let Some(voxels) = follows {
-            buffers.push(("volume", uniforms::volume(&grid, voxels.dims, &encoding, source.range)));
+            buffers.push(("volume", uniforms::volume(&grid, voxels.dims, &encoding, request.source().range)));
             defines.extend(uniforms::encoding_defines(&encoding));
         }
         if self.transfer {
@@ -200,6 +201,14 @@ impl WithSets {
 }
 
 impl RenderType for WithSets {
+    fn suits(&self, header: &Header) -> bool {
+        self.code.suits(header)
+    }
+
+    fn stage(&self, stage: &mut Stage) -> Result<(), Flaw> {
+        self.code.stage(stage)
+    }
+
     /// The provider knows nothing of the declared sets, so it is told of less room until they fit too.
     fn provide(&self, request: &Request) -> Vec<Strategy> {
         let fits = |offer: &Strategy| {

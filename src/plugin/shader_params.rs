@@ -32,6 +32,7 @@ impl ShaderParams {
                     laid_out.defines.extend(define.map(|define| (name.to_uppercase(), define)));
                     continue;
                 }
+                ParamKind::Text | ParamKind::Data => continue,
                 ParamKind::Integer => ("i32", vec![value.as_i64().unwrap_or_default() as u32]),
                 ParamKind::Number | ParamKind::Value => ("f32", vec![float(value)]),
                 ParamKind::Color | ParamKind::Vector => {

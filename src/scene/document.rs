@@ -120,6 +120,12 @@ impl Document {
         self.origin.text.is_empty() && !self.origin.on_disk
     }
 
+    /// Whether it was made for a volume, and no render type has been chosen for that.
+    pub fn leaves_type_open(&self) -> bool {
+        let has_volume = self.tree["volumes"]["volume"].is_object();
+        self.is_bare_volume() && has_volume && self.tree["viewports"]["main"].get("type").is_none()
+    }
+
     /// Where relative paths start.
     pub fn folder(&self) -> &Path {
         self.origin.path.parent().unwrap_or(Path::new(""))
@@ -158,14 +164,7 @@ impl Document {
     /// Reads the value under a top-level key, or the whole document under `""`.
     pub fn section<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
         let value = if key.is_empty() { &self.tree } else { &self.tree[key] };
-        serde_path_to_error::deserialize(value).map_err(|error| {
-            let key = error.path().iter().fold(key.to_owned(), |key, segment| match segment {
-                Segment::Seq { index } => join(&key, &index.to_string()),
-                Segment::Map { key: name } => join(&key, name),
-                Segment::Enum { .. } | Segment::Unknown => key,
-            });
-            self.error(&key, in_plain_words(&error.inner().to_string()))
-        })
+        read_value(key, value).map_err(|flaw| self.locate(flaw))
     }
 
     /// An error that says where `key` was written.
@@ -201,6 +200,18 @@ impl Origin {
         let Some(line) = line.filter(|&line| line > 0) else { return Error::in_file(&self.path, message) };
         Error::at_line(&self.path, &self.text, line as usize, message)
     }
+}
+
+/// Reads the value that stands under `key`. A flaw names the key within it that is wrong.
+pub fn read_value<T: DeserializeOwned>(key: &str, value: &Value) -> Result<T, Flaw> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let key = error.path().iter().fold(key.to_owned(), |key, segment| match segment {
+            Segment::Seq { index } => join(&key, &index.to_string()),
+            Segment::Map { key: name } => join(&key, name),
+            Segment::Enum { .. } | Segment::Unknown => key,
+        });
+        (key, in_plain_words(&error.inner().to_string()))
+    })
 }
 
 /// Splits off the name of a child. A name may itself hold dots, so an existing one wins over the first dot.

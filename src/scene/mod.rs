@@ -3,6 +3,7 @@
 mod built_in;
 mod camera;
 mod document;
+mod layer;
 mod model;
 mod pacing;
 mod params;
@@ -15,8 +16,9 @@ mod yaml;
 
 pub use built_in::{DEFAULT_SCENE, built_in_scenes};
 pub use camera::{Camera, CameraSpec, Projection};
-pub use document::Document;
 pub(crate) use document::in_plain_words;
+pub use document::{Document, read_value};
+pub use layer::{LayerSpec, Surface};
 pub use model::{
     Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, ProfileName, Refill, Scene, Viewport,
 };

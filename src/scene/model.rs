@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Bytes, CameraSpec, Document, Flaw, Milliseconds, Pacing, TransferSpec, VolumeSpec, below, require,
+    Bytes, CameraSpec, Document, Flaw, LayerSpec, Milliseconds, Pacing, TransferSpec, VolumeSpec, below,
+    require,
 };
 use crate::{Result, suggest};
 
@@ -117,6 +118,9 @@ pub struct Viewport {
     pub render_type: String,
     /// The volume's name. It may be left out where the scene has one volume.
     pub volume: Option<String>,
+    /// Several volumes, in place of `volume` and `transfer`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<LayerSpec>,
     /// Width and height in pixels.
     pub size: [u32; 2],
     /// What is stated of the camera.
@@ -140,6 +144,7 @@ impl Default for Viewport {
         Self {
             render_type: "dvr".into(),
             volume: None,
+            layers: Vec::new(),
             size: [512, 512],
             camera: CameraSpec::default(),
             transfer: TransferSpec::default(),
@@ -149,6 +154,19 @@ impl Default for Viewport {
             clip: Clip::default(),
             background: None,
         }
+    }
+}
+
+impl Viewport {
+    /// Its `layers`, or its `volume` and `transfer` as one.
+    pub fn stated_layers(&self) -> Vec<LayerSpec> {
+        let only = |volume: &String| LayerSpec { transfer: self.transfer.clone(), ..LayerSpec::of(volume) };
+        self.volume.iter().map(only).chain(self.layers.iter().cloned()).collect()
+    }
+
+    /// Whether nothing but the camera differs.
+    pub fn is_same_but_for_camera(&self, other: &Self) -> bool {
+        *self == Self { camera: self.camera, ..other.clone() }
     }
 }
 
@@ -226,7 +244,7 @@ impl Scene {
         }
         let mut scene: Self = document.section("")?;
         if let (1, Some(only)) = (scene.volumes.len(), scene.volumes.keys().next()) {
-            for viewport in scene.viewports.values_mut() {
+            for viewport in scene.viewports.values_mut().filter(|viewport| viewport.layers.is_empty()) {
                 viewport.volume.get_or_insert_with(|| only.clone());
             }
         }
@@ -270,6 +288,13 @@ impl Scene {
 
     fn check_viewport(&self, viewport: &Viewport) -> Result<(), Flaw> {
         viewport.volume.iter().try_for_each(|name| self.check_volume_name(name))?;
+        for (index, layer) in viewport.layers.iter().enumerate() {
+            require(viewport.volume.is_none(), "volume", "with `layers`, each layer names its own")?;
+            let has_no_transfer = viewport.transfer == TransferSpec::default();
+            require(has_no_transfer, "transfer", "with `layers`, each layer has its own")?;
+            let checked = self.check_volume_name(&layer.volume).and_then(|()| layer.check());
+            checked.map_err(below(&format!("layers.{index}")))?;
+        }
         let drawable = viewport.size.iter().all(|edge| (1..=MAX_IMAGE_EDGE).contains(edge));
         require(drawable, "size", format!("width and height must be 1 to {MAX_IMAGE_EDGE}"))?;
         viewport.background.map_or(Ok(()), |color| super::transfer::check_color(color, "background"))?;

@@ -14,7 +14,7 @@ pub struct Param {
     /// What kind of value it takes.
     #[serde(rename = "type")]
     pub kind: ParamKind,
-    /// Its value where a scene gives none. A `value` parameter may leave it to the data.
+    /// Its value where a scene gives none. Only a `value` parameter may leave it to the data.
     #[serde(default)]
     pub default: Value,
     /// The lowest number allowed.
@@ -47,6 +47,10 @@ pub enum ParamKind {
     Vector,
     /// One of several words.
     Choice,
+    /// Any text.
+    Text,
+    /// Any YAML, such as a list or a table, which the type reads and checks while it stages.
+    Data,
 }
 
 impl Param {
@@ -61,6 +65,8 @@ impl Param {
                 value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()),
                 "a whole number of at most 31 bits",
             ),
+            ParamKind::Text => (value.is_string(), "text"),
+            ParamKind::Data => return Ok(()),
             ParamKind::Number => (value.is_number(), "a number"),
             ParamKind::Value => (value.is_number() || value.is_null(), "a number"),
             ParamKind::Vector => (triple.is_some(), "three numbers"),

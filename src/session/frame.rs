@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use super::rebuild::{shown, upcoming};
 use super::stock::Arrival;
 use super::subject::Subject;
 use super::turn::Job;
 use super::{Frame, Row, Session};
 use crate::gpu::RefillLimit;
 use crate::scene::Milliseconds;
-use crate::strategy::{Event, EventKind, State};
+use crate::strategy::{Event, EventKind, Load, State};
 use crate::{Error, Picture, Result};
 
 const WINDOW_REFILL_TIME: Milliseconds = Milliseconds(8.0);
@@ -64,13 +65,12 @@ impl Session {
 
     fn subject(&self, name: &str) -> Option<Subject> {
         let (resolved, state) = (self.setup.viewports.get(name)?, self.viewports.get(name)?);
-        let source = self.source(&resolved.volume)?;
+        let (viewport, sources) = (&self.setup.scene.viewports[name], shown(&self.stocks, &resolved.volumes));
         Some(Subject::new(
-            &self.setup.scene.viewports[name],
-            &state.params,
-            &state.transfer,
-            resolved.camera,
-            source,
+            viewport,
+            &state.settings,
+            self.setup.cameras[name],
+            &sources,
             self.planner.plan(name)?,
         ))
     }
@@ -125,7 +125,6 @@ impl Session {
         let subject = self.subject(name).expect("a rebuild plans every viewport");
         let (profile, resolved, refill) =
             (self.profile(), &self.setup.viewports[name], self.setup.scene.device.refill);
-        let stock = &self.stocks[&resolved.volume];
         let time = refill.time.or(self.options.interactive.then_some(WINDOW_REFILL_TIME));
         let deadline = time.map(|time| Instant::now() + Duration::from_secs_f64(time.0.min(1e9) / 1e3));
         let job = Job {
@@ -133,8 +132,9 @@ impl Session {
             frame: self.frame,
             viewport: &self.setup.scene.viewports[name],
             resolved,
-            source: stock.source().expect("its subject has one"),
-            upcoming: stock.upcoming(),
+            camera: &self.setup.cameras[name],
+            sources: &shown(&self.stocks, &resolved.volumes),
+            upcoming: &upcoming(&self.stocks, &resolved.volumes).unwrap_or_default(),
             profile: &profile,
             parts: self.registry.pacing(),
             on_software: self.devices[0].gpu.report().is_software(),
@@ -170,10 +170,10 @@ impl Session {
     pub fn render(&mut self, viewport: &str) -> Result<Picture> {
         for _ in 0..MAX_SETTLING_FRAMES {
             let frame = self.draw(Draw::Final(viewport))?;
-            let volume = &self.setup.viewports[viewport].volume;
-            if let Some(crate::strategy::Load::Failed(cause)) = self.source(volume).map(|source| &source.load)
-            {
-                return Err(Error::input(cause));
+            for source in self.sources(viewport) {
+                if let Load::Failed(cause) = &source.load {
+                    return Err(Error::input(cause));
+                }
             }
             self.viewports[viewport].problem.clone().map_or(Ok(()), Err)?;
             if frame.rows[0].quality != Some(State::Loading) {

@@ -7,13 +7,16 @@ mod pace;
 mod rebuild;
 mod record;
 mod reload;
+mod resolved;
 mod retake;
+mod settings;
 mod setup;
 mod state;
 mod stock;
 mod subject;
 mod turn;
 mod viewport;
+mod volumes;
 mod watch;
 
 pub use frame::{Draw, Need};

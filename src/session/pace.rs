@@ -9,7 +9,7 @@ use crate::Result;
 use crate::gpu::{March, Team};
 use crate::pacing::{Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing};
 use crate::scene::{Adapt, Pacing, Target};
-use crate::strategy::{Load, Strategy, View};
+use crate::strategy::{Strategy, View};
 
 /// A target that is a share is of the quickest of this many first frames, which are drawn at full quality.
 const CALIBRATION_FRAMES: usize = 3;
@@ -101,7 +101,7 @@ impl Pace {
             device_ms: team.times_ms,
             paced,
         };
-        if target_ms.is_none() && job.source.load != Load::Arriving {
+        if target_ms.is_none() && !job.is_loading() {
             self.full_quality_ms.push(marched.paced.timing.ms - filling_ms);
         }
         Ok(marched)

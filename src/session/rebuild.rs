@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::setup::Resolved;
+use super::settings::Settings;
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
+use super::volumes::Opened;
 use super::{Session, Setup};
 use crate::Result;
 use crate::plugin::Request;
-use crate::scene::{Bytes, Params, Transfer, Viewport};
+use crate::scene::Bytes;
 use crate::strategy::{Demand, Event, EventKind, Planner, Provide, Source};
 
 /// Makes the volumes in host memory those of the scene, and starts reading the ones that are shown.
 pub(super) fn restock(stocks: &mut HashMap<String, Stock>, setup: &Setup, planner: &mut Planner) {
-    let is_shown = |name: &str| setup.viewports.values().any(|resolved| resolved.volume == name);
     let is_current = |name: &String, stock: &Stock| {
         let same_file =
             setup.volumes.get(name).is_some_and(|opened| Arc::ptr_eq(&opened.reader, &stock.reader));
@@ -22,21 +22,29 @@ pub(super) fn restock(stocks: &mut HashMap<String, Stock>, setup: &Setup, planne
     };
     let outdated = stocks.extract_if(|name, stock| !is_current(name, stock));
     let mut closed: Vec<_> = outdated.flat_map(|(_, stock)| stock.source_ids().collect::<Vec<_>>()).collect();
-    for (name, spec) in setup.scene.volumes.iter().filter(|(name, _)| is_shown(name)) {
-        let new = || Stock::new(setup.volumes[name].reader.clone(), setup.is_piecewise(name), spec.time);
+    for (name, Opened { spec, reader, .. }) in setup.volumes.iter().filter(|(name, _)| setup.is_shown(name)) {
+        let new = || Stock::new(reader.clone(), setup.is_piecewise(name), spec.time);
         closed.extend(stocks.entry(name.clone()).or_insert_with(new).show(name, spec));
     }
     closed.into_iter().for_each(|source| planner.ledger.forget_source(source));
-    let pinned = stocks.iter().filter(|(name, _)| setup.scene.volumes[*name].pin);
+    let pinned = stocks.iter().filter(|(name, _)| setup.volumes[*name].spec.pin);
     let pinned: Vec<_> = pinned.filter_map(|(_, stock)| Some(stock.source()?.id)).collect();
     planner.keep_pins(|source| pinned.contains(&source));
 }
 
-/// A viewport's parameters and transfer function, with what it leaves to the data.
-pub(super) fn complete(viewport: &Viewport, resolved: &Resolved, stock: &Stock) -> (Params, Transfer) {
-    let (grid, look) = (&stock.reader.header().grid, resolved.plugin.manifest.look);
-    let params = resolved.params.clone().completed(|| stock.landmarks.surface);
-    (params, viewport.transfer.complete(resolved.preset.as_deref(), look, grid, stock.landmarks))
+/// The time steps that some volumes show.
+pub(super) fn shown<'a>(stocks: &'a HashMap<String, Stock>, volumes: &[String]) -> Vec<&'a Source> {
+    volumes.iter().map(|volume| stocks[volume].source().expect("restocking shows it")).collect()
+}
+
+/// The time steps that they are expected to show next, once all are in host memory and if any differs.
+pub(super) fn upcoming<'a>(
+    stocks: &'a HashMap<String, Stock>,
+    volumes: &[String],
+) -> Option<Vec<&'a Source>> {
+    let stocks = || volumes.iter().map(|volume| &stocks[volume]);
+    let next = |stock: &'a Stock| if stock.is_moving() { stock.upcoming() } else { stock.source() };
+    stocks().any(Stock::is_moving).then(|| stocks().map(next).collect()).flatten()
 }
 
 impl Session {
@@ -75,43 +83,44 @@ impl Session {
         Ok(())
     }
 
+    /// A viewport's settings, for its data as that is now.
+    pub(super) fn settings(&self, viewport: &str) -> Settings {
+        Settings::new(&self.setup.scene.viewports[viewport], &self.setup.viewports[viewport], |volume| {
+            (self.stocks[volume].reader.header().grid, self.stocks[volume].landmarks)
+        })
+    }
+
     fn plan(&mut self) {
         let (setup, profile) = (&self.setup, self.profile());
         let mut states = std::mem::take(&mut self.viewports);
-        for (name, resolved) in &setup.viewports {
-            let (params, transfer) =
-                complete(&setup.scene.viewports[name], resolved, &self.stocks[&resolved.volume]);
-            let state = states.swap_remove(name).unwrap_or_else(|| ViewportState::new(transfer.clone()));
-            self.viewports.insert(name.clone(), ViewportState { params, transfer, ..state });
+        for name in setup.viewports.keys() {
+            let settings = self.settings(name);
+            let state = match states.swap_remove(name) {
+                Some(state) => ViewportState { settings, ..state },
+                None => ViewportState::new(settings),
+            };
+            self.viewports.insert(name.clone(), state);
         }
-        let demands = setup.viewports.iter().filter_map(|(name, resolved)| {
-            let (viewport, stock, state) =
-                (&setup.scene.viewports[name], &self.stocks[&resolved.volume], &self.viewports[name]);
-            let provider = |source: &Source| -> Provide {
-                let (source, profile) = (source.clone(), &profile);
+        let demands = setup.viewports.iter().map(|(name, resolved)| {
+            let (viewport, settings) = (&setup.scene.viewports[name], &self.viewports[name].settings);
+            let provider = |sources: &[&Source]| -> Provide {
+                let (sources, profile): (Vec<Source>, _) =
+                    (sources.iter().copied().cloned().collect(), &profile);
                 Box::new(move |share| {
-                    let sources = [&source];
-                    let view = crate::strategy::View {
-                        name,
-                        sources: &sources,
-                        params: &state.params,
-                        transfer: &state.transfer,
-                        camera: &resolved.camera,
-                        clip: &viewport.clip,
-                        size: viewport.size.into(),
-                        profile,
-                    };
+                    let sources: Vec<_> = sources.iter().collect();
+                    let view = settings.view(name, viewport, &setup.cameras[name], &sources, profile);
                     resolved.plugin.code.provide(&Request { view, share })
                 })
             };
-            let source = stock.source()?;
-            Some(Demand {
+            let sources = shown(&self.stocks, &resolved.volumes);
+            let pinned = sources.first().filter(|source| setup.volumes[&source.volume_name].spec.pin);
+            Demand {
                 viewport: name,
                 wanted: viewport.strategy.as_deref(),
-                provide: provider(source),
-                upcoming: stock.upcoming().map(provider),
-                pin: setup.scene.volumes[&resolved.volume].pin.then_some(source.id),
-            })
+                provide: provider(&sources),
+                upcoming: upcoming(&self.stocks, &resolved.volumes).as_deref().map(provider),
+                pin: pinned.map(|source| source.id),
+            }
         });
         self.planner.rebuild(&demands.collect::<Vec<_>>(), &profile, setup.scene.device.eviction);
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::pacing::Clock;
 use crate::plugin::Plugin;
 use crate::scene::{Camera, Params, Scene, Transfer};
-use crate::strategy::{Event, Profile, State, Verdict};
+use crate::strategy::{Event, Layer, Profile, Staged, State, Verdict};
 
 /// One viewport in one frame: a row of `frames.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -119,7 +119,11 @@ pub struct ViewportStatus {
     pub camera: Camera,
     /// Its transfer function, with defaults.
     pub transfer: Transfer,
-    /// The range of its volume's values.
+    /// What it draws of each volume.
+    pub layers: Vec<Layer>,
+    /// Its space, and what its type kept.
+    pub staged: Staged,
+    /// The range of its first volume's values.
     pub range: [f64; 2],
     /// How many time steps its volume has.
     pub time_steps: u32,

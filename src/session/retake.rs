@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::Session;
+use super::settings::Settings;
 use super::state::Device;
 use crate::gpu::{Canvas, INSPECTED, March, MarchInputs, RayRecord, RayStatistics, Shaders};
 use crate::pacing::PixelBox;
 use crate::plugin::Plugin;
-use crate::scene::{Params, Transfer};
 use crate::strategy::{SetKey, Strategy, View};
 use crate::{Error, Result};
 
@@ -18,8 +18,7 @@ pub(super) struct Take {
     pub viewport: String,
     pub size: UVec2,
     plugin: Arc<Plugin>,
-    pub params: Params,
-    pub transfer: Transfer,
+    pub settings: Settings,
     pub strategy: Strategy,
     state: Vec<u8>,
     /// What filled its sets.
@@ -50,8 +49,7 @@ impl Session {
                 viewport: viewport.into(),
                 size: self.setup.scene.viewports[viewport].size.into(),
                 plugin: self.setup.viewports[viewport].plugin.clone(),
-                params: state.params.clone(),
-                transfer: state.transfer.clone(),
+                settings: state.settings.clone(),
                 strategy: strategy.clone(),
                 state: state.canvases.first()?.driver_state().into(),
                 provenance: self.devices[0].store.provenance(strategy),
@@ -70,19 +68,12 @@ impl Session {
         define: Option<&str>,
         then: impl FnOnce(March) -> Result<T>,
     ) -> Result<T> {
-        let (resolved, profile) = (&self.setup.viewports[&take.viewport], self.profile());
-        let source = self.stocks[&resolved.volume].source();
-        let view = View {
-            name: &take.viewport,
-            sources: &[source.ok_or_else(|| Error::input("the volume has not been read"))?],
-            params: &take.params,
-            transfer: &take.transfer,
-            camera: &resolved.camera,
-            clip: &self.setup.scene.viewports[&take.viewport].clip,
-            size: take.size,
-            profile: &profile,
-        };
-        let (mut variant, params) = super::turn::specialised(&take.plugin, &take.params);
+        let (name, setup, profile) = (&take.viewport, &self.setup, self.profile());
+        let sources = super::rebuild::shown(&self.stocks, &setup.viewports[name].volumes);
+        let view =
+            take.settings.view(name, &setup.scene.viewports[name], &setup.cameras[name], &sources, &profile);
+        let view = View { size: take.size, ..view };
+        let (mut variant, params) = super::turn::specialised(&take.plugin, &take.settings.params);
         variant.pass.defines.extend(define.map(|name| (name.into(), 1)));
         let (strategy, state, cancel) = (&take.strategy, &take.state, &*self.options.cancel);
         let inputs = MarchInputs { view: &view, strategy, variant, params: &params, state, cancel };
@@ -116,7 +107,7 @@ impl Session {
     /// What every ray of a viewport's last picture does at full quality. The picture and its time stay as they are.
     pub fn debug_picture(&mut self, viewport: &str) -> Result<DebugPicture> {
         let (Take { strategy, size, .. }, canvas) = self.inspect(viewport, None)?;
-        let whole = self.setup.volumes[&self.setup.viewports[viewport].volume].reader.header().grid.dims;
+        let whole = self.setup.viewports[viewport].staged.space.dims;
         let sampled = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(whole);
         let reduction = (whole.as_vec3() / sampled.as_vec3()).max_element().round();
         Ok(DebugPicture { size, rays: canvas.read_statistics(&mut self.devices[0].gpu, reduction)? })

@@ -1,23 +1,14 @@
 //! A scene checked against its volumes' headers and its render types. It needs no GPU and reads no voxels.
 
-use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use glam::UVec2;
 use indexmap::IndexMap;
 
-use crate::plugin::{Plugin, Registry, Request};
-use crate::scene::{
-    Camera, CameraSpec, Command, Document, Flaw, LoadedPreset, Paint, Params, Scene, Timeline, Transfer,
-    Viewport, VolumeSpec, below, require,
-};
-use crate::strategy::{Abilities, Load, Profile, Source, View};
-use crate::volume::{Landmarks, Reader};
-use crate::{Result, suggest};
-
-/// Sample indices are floats in the shader, and counts are 32 bits.
-const MAX_STEPS_PER_RAY: f64 = 500_000.0;
+use super::resolved::Resolved;
+use super::volumes::{Opened, Opener};
+use crate::Result;
+use crate::plugin::Registry;
+use crate::scene::{Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, below, require};
 
 /// A scene that can be drawn.
 #[derive(Clone)]
@@ -27,27 +18,8 @@ pub struct Setup {
     /// Its content.
     pub scene: Scene,
     pub(super) volumes: IndexMap<String, Opened>,
-    pub(super) viewports: IndexMap<String, Resolved>,
-}
-
-#[derive(Clone)]
-pub(super) struct Opened {
-    pub reader: Arc<dyn Reader>,
-    modified: Option<SystemTime>,
-}
-
-/// What a viewport leaves to defaults, filled in as far as headers allow.
-#[derive(Clone)]
-pub(super) struct Resolved {
-    pub plugin: Arc<Plugin>,
-    pub volume: String,
-    pub params: Params,
-    pub camera: Camera,
-    pub preset: Option<Arc<LoadedPreset>>,
-}
-
-fn modified(spec: &VolumeSpec, folder: &Path) -> Option<SystemTime> {
-    folder.join(spec.path.as_ref()?).metadata().ok()?.modified().ok()
+    pub(super) viewports: IndexMap<String, Arc<Resolved>>,
+    pub(super) cameras: IndexMap<String, Camera>,
 }
 
 impl Setup {
@@ -63,10 +35,13 @@ impl Setup {
         registry: &Registry,
     ) -> Result<Self> {
         let unchanged = earlier.cloned().map(|mut earlier| {
-            let (specs, folder) = (&earlier.scene.volumes, earlier.document.folder());
-            earlier.volumes.retain(|name, opened| {
-                folder == document.folder() && opened.modified == modified(&specs[name], folder)
+            let (folder, is_same_file) =
+                (earlier.document.folder(), earlier.document.path() == document.path());
+            earlier.volumes.retain(|_, opened| {
+                folder == document.folder() && opened.is_unchanged(folder) && (is_same_file || !opened.added)
             });
+            // Files that a type read while staging may have changed too.
+            earlier.scene.viewports.clear();
             earlier
         });
         let setup = Self::resolve(unchanged.as_ref(), document.clone().without("timeline"), registry)?;
@@ -77,149 +52,97 @@ impl Setup {
         Ok(setup)
     }
 
-    pub(super) fn resolve(earlier: Option<&Self>, document: Document, registry: &Registry) -> Result<Self> {
-        let scene = Scene::read(&document)?;
-        let open = |(name, spec): (&String, &VolumeSpec)| {
-            let kept = earlier.and_then(|earlier| {
-                earlier.volumes.get(name).filter(|_| earlier.scene.volumes[name].same_data(spec))
-            });
-            let opened = match kept {
-                Some(opened) => opened.clone(),
-                None => Opened {
-                    modified: modified(spec, document.folder()),
-                    reader: spec.open(document.folder()).map_err(|cause| {
-                        if document.is_bare_volume() {
-                            cause
-                        } else {
-                            document.error(&format!("volumes.{name}"), cause)
-                        }
-                    })?,
-                },
-            };
-            let frames = opened.reader.header().frames;
-            let known = require(
-                spec.time < frames,
-                format!("volumes.{name}.time"),
-                format!("the volume has time steps 0 to {}", frames - 1),
-            );
-            known.map(|()| (name.clone(), opened)).map_err(|flaw| document.locate(flaw))
-        };
-        let volumes = scene.volumes.iter().map(open).collect::<Result<_>>()?;
-        let mut setup = Self { document, scene, volumes, viewports: IndexMap::new() };
-        for (name, viewport) in &setup.scene.viewports {
-            let before = earlier.and_then(|earlier| earlier.viewports.get(name));
-            let resolved = setup.resolve_viewport(name, viewport, before, registry);
-            let resolved =
-                resolved.map_err(|flaw| setup.document.locate(below(&format!("viewports.{name}"))(flaw)))?;
-            setup.viewports.insert(name.clone(), resolved);
-        }
-        Ok(setup)
-    }
-
-    fn resolve_viewport(
-        &self,
-        name: &str,
-        viewport: &Viewport,
-        earlier: Option<&Resolved>,
+    pub(super) fn resolve(
+        earlier: Option<&Self>,
+        mut document: Document,
         registry: &Registry,
-    ) -> Result<Resolved, Flaw> {
-        let plugin =
-            registry.get(&viewport.render_type).map_err(|cause| ("type".to_owned(), cause.to_string()))?;
-        let Some(volume) = viewport.volume.clone() else {
-            let advice = if self.volumes.is_empty() {
-                "add one under `volumes`".into()
-            } else {
-                suggest("", self.volumes.keys())
-            };
-            return Err(("volume".into(), format!("the viewport names no volume; {advice}")));
-        };
-        let reader = &self.volumes[&volume].reader;
-        let grid = reader.header().grid;
-        let params = Params::resolve(&plugin.manifest.params, &viewport.params).map_err(below("params"))?;
-        let steps = params
-            .number("step")
-            .map_or(0.0, |step| 2.0 * grid.radius() / grid.spacing().min_element() / step);
-        let too_many = format!(
-            "a ray would take {steps:.0} steps, and the limit is {MAX_STEPS_PER_RAY}; use a longer step"
-        );
-        require(steps <= MAX_STEPS_PER_RAY, "params.step", too_many)?;
-        let [width, height] = viewport.size.map(f64::from);
-        let camera = viewport
-            .camera
-            .suited_to(reader.header())
-            .resolve(&grid, width / height)
-            .map_err(below("camera"))?;
-        registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;
-        let kept = earlier.and_then(|earlier| earlier.preset.as_ref());
-        let preset =
-            viewport.transfer.load_preset(self.document.folder(), kept).map_err(below("transfer"))?;
-        let resolved = Resolved { plugin, volume, params, camera, preset };
-        if let Some(wanted) = &viewport.strategy {
-            let offered = self.strategy_names(name, &resolved);
-            let unknown = format!(
-                "`{}` has no strategy `{wanted}`; {}",
-                resolved.plugin.name,
-                suggest(wanted, &offered)
-            );
-            let cause = resolved.plugin.problems().first().map_or(unknown, ToString::to_string);
-            require(offered.contains(wanted), "strategy", cause)?;
+    ) -> Result<Self> {
+        let mut scene = Scene::read(&document)?;
+        let (folder, opened) = (document.folder().into(), IndexMap::new());
+        let mut opener = Opener { folder, earlier: earlier.map(|earlier| &earlier.volumes), opened };
+        for (name, spec) in &scene.volumes {
+            let reader =
+                opener.add(name, spec.clone(), false).map_err(|cause| match document.is_bare_volume() {
+                    true => cause,
+                    false => document.error(&format!("volumes.{name}"), cause),
+                })?;
+            let frames = reader.header().frames;
+            let steps = format!("the volume has time steps 0 to {}", frames - 1);
+            require(spec.time < frames, format!("volumes.{name}.time"), steps)
+                .map_err(|flaw| document.locate(flaw))?;
         }
-        Ok(resolved)
+        if earlier.is_none_or(|earlier| earlier.scene.viewports.is_empty()) && document.leaves_type_open() {
+            let header = opener.opened[0].reader.header();
+            if let Some(plugin) =
+                registry.plugins().values().flatten().find(|plugin| plugin.code.suits(header))
+            {
+                document.set("viewports.main.type", plugin.name.as_str().into(), None)?;
+                scene = Scene::read(&document)?;
+            }
+        }
+
+        let (mut viewports, mut cameras) = (IndexMap::new(), IndexMap::new());
+        for (name, viewport) in &scene.viewports {
+            let locate = |flaw| document.locate(below(&format!("viewports.{name}"))(flaw));
+            let before = earlier.and_then(|earlier| Some((earlier, earlier.viewports.get(name)?)));
+            let resolved = match before.filter(|(earlier, _)| earlier.stages_alike(name, &scene, registry)) {
+                Some((earlier, kept)) => {
+                    let added =
+                        kept.volumes.iter().map(|volume| (volume.clone(), earlier.volumes[volume].clone()));
+                    opener.opened.extend(added);
+                    kept.clone()
+                }
+                None => {
+                    let before = before.map(|(_, resolved)| &**resolved);
+                    Resolved::new(name, &scene, &mut opener, before, registry).map_err(locate)?.into()
+                }
+            };
+            let first = resolved.volumes.first().map(|volume| opener.opened[volume].reader.header());
+            cameras.insert(name.clone(), resolved.camera(viewport, first).map_err(locate)?);
+            viewports.insert(name.clone(), resolved);
+        }
+        Ok(Self { volumes: opener.with_spares(), document, scene, viewports, cameras })
     }
 
-    /// A provider names all its strategies whatever the device, so any device will do.
-    fn strategy_names(&self, name: &str, resolved: &Resolved) -> Vec<String> {
-        let abilities =
-            Abilities { max_edge: 2048, memory: u32::MAX.into(), filters_16_bit: true, filters_f32: true };
-        let source =
-            Source::new(&resolved.volume, self.volumes[&resolved.volume].reader.clone(), 0, Load::Arriving);
-        let view = View {
-            name,
-            sources: &[&source],
-            params: &resolved.params.clone().completed(|| 0.0),
-            transfer: &Transfer {
-                unit: 1.0,
-                points: resolved.plugin.manifest.look.points(Landmarks::of(&[]), 1.0),
-            },
-            camera: &resolved.camera,
-            clip: &Default::default(),
-            size: UVec2::ONE,
-            profile: &Profile::new(&self.scene.device, abilities),
-        };
-        resolved
-            .plugin
-            .code
-            .provide(&Request { view, share: abilities.memory })
-            .into_iter()
-            .map(|offer| offer.name)
-            .collect()
+    /// Whether a viewport of another scene differs from this one's by its camera at most.
+    fn stages_alike(&self, name: &str, scene: &Scene, registry: &Registry) -> bool {
+        let (plugin, other) = (&self.viewports[name].plugin, &scene.viewports[name]);
+        self.scene.viewports.get(name).is_some_and(|viewport| viewport.is_same_but_for_camera(other))
+            && (&self.scene.volumes, &self.scene.device) == (&scene.volumes, &scene.device)
+            && registry.get(&plugin.name).is_ok_and(|current| Arc::ptr_eq(&current, plugin))
+    }
+
+    /// Whether a viewport reads a volume.
+    pub(super) fn is_shown(&self, volume: &str) -> bool {
+        self.readers_of(volume).next().is_some()
+    }
+
+    fn readers_of(&self, volume: &str) -> impl Iterator<Item = &Arc<Resolved>> {
+        self.viewports.values().filter(move |resolved| resolved.volumes.iter().any(|name| name == volume))
     }
 
     /// Whether every viewport on a volume reads it piece by piece, and can.
     pub(super) fn is_piecewise(&self, volume: &str) -> bool {
-        let mut users = self.viewports.values().filter(|resolved| resolved.volume == volume);
-        let can =
-            self.volumes[volume].reader.pieces().is_some() && self.scene.volumes[volume].stream.is_none();
-        can && users.all(|resolved| resolved.plugin.manifest.piecewise)
+        let Opened { reader, spec, .. } = &self.volumes[volume];
+        let can = reader.pieces().is_some() && spec.stream.is_none();
+        can && self.readers_of(volume).all(|resolved| resolved.plugin.manifest.piecewise)
     }
 
     /// Why the providers must run again, coming from an earlier scene. A moved camera is no reason.
     pub fn rebuild_reasons(&self, earlier: &Self) -> Vec<&'static str> {
-        let without_cameras = |setup: &Self| -> Vec<_> {
-            let viewports = setup.scene.viewports.iter();
-            viewports
-                .map(|(name, viewport)| {
-                    let preset = setup.viewports[name].preset.clone();
-                    (name.clone(), Viewport { camera: CameraSpec::default(), ..viewport.clone() }, preset)
-                })
-                .collect()
-        };
         let reopened = |(name, new): (&String, &Opened)| {
             earlier.volumes.get(name).is_none_or(|old| !Arc::ptr_eq(&old.reader, &new.reader))
         };
+        let restaged = |(name, new): (&String, &Arc<Resolved>)| {
+            let old = &earlier.viewports[name];
+            !Arc::ptr_eq(old, new)
+                && (old.layers != new.layers
+                    || !self.scene.viewports[name].is_same_but_for_camera(&earlier.scene.viewports[name]))
+        };
         let edited = self.volumes.iter().any(reopened)
             || self.scene.volumes != earlier.scene.volumes
-            || without_cameras(self) != without_cameras(earlier);
+            || self.viewports.keys().ne(earlier.viewports.keys())
+            || self.viewports.iter().any(restaged);
         [(self.scene.device != earlier.scene.device).then_some("memory"), edited.then_some("edited")]
             .into_iter()
             .flatten()
@@ -230,10 +153,10 @@ impl Setup {
     pub fn after(&self, command: &Command, registry: &Registry) -> Result<Self> {
         let mut document = self.document.clone();
         let mut move_cameras = |moved: &dyn Fn(Camera) -> Camera| {
-            self.viewports.iter().try_for_each(|(name, resolved)| {
+            self.cameras.iter().try_for_each(|(name, camera)| {
                 document.set(
                     &format!("viewports.{name}.camera"),
-                    serde_json::json!(CameraSpec::from(moved(resolved.camera))),
+                    serde_json::json!(CameraSpec::from(moved(*camera))),
                     None,
                 )
             })

@@ -9,13 +9,15 @@ use glam::UVec2;
 use indexmap::{IndexMap, IndexSet};
 
 use super::reload::SetAside;
+use super::resolved::Resolved;
+use super::settings::Settings;
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
 use super::{SetStatus, Setup, Status, ViewportStatus};
 use crate::gpu::{AdapterReport, Canvas, Gpu, GpuOptions, Shaders, Store};
 use crate::plugin::{Locations, Registry};
 use crate::scene::{Command, Document, Scene, TransferSpec};
-use crate::strategy::{Abilities, Event, EventKind, Load, Planner, Profile, Source};
+use crate::strategy::{Abilities, Event, EventKind, Load, Planner, Profile, Source, View};
 use crate::{Error, Picture, Result, suggest};
 
 /// Hears a volume's name, how many of its slices have been read, and how many it has.
@@ -159,6 +161,25 @@ impl Session {
         self.stocks.get(volume)?.source()
     }
 
+    /// The time steps that a viewport shows, those of its layers first.
+    pub fn sources(&self, viewport: &str) -> Vec<&Source> {
+        let volumes = self.setup.viewports.get(viewport).map_or(&[][..], |resolved| &resolved.volumes);
+        super::rebuild::shown(&self.stocks, volumes)
+    }
+
+    /// Lends a viewport as its render type sees it.
+    pub fn with_view<T>(&self, viewport: &str, then: impl FnOnce(View) -> T) -> Result<T> {
+        self.check_viewport(viewport)?;
+        let (stated, camera) = (&self.setup.scene.viewports[viewport], &self.setup.cameras[viewport]);
+        Ok(then(self.settings(viewport).view(
+            viewport,
+            stated,
+            camera,
+            &self.sources(viewport),
+            &self.profile(),
+        )))
+    }
+
     /// Waits until the files have been read. Scripted arrivals are left to the frames.
     pub fn wait_for_files(&mut self) -> Result<()> {
         self.receive(Arrival::Files);
@@ -167,7 +188,8 @@ impl Session {
 
     /// Why volumes that are shown could not be read to their end.
     pub fn load_failures(&self) -> impl Iterator<Item = String> {
-        let sources = self.setup.volumes.keys().filter_map(|name| self.source(name));
+        let shown = self.setup.volumes.keys().filter(|name| self.setup.is_shown(name));
+        let sources = shown.filter_map(|name| self.source(name));
         sources.filter_map(
             |source| if let Load::Failed(cause) = &source.load { Some(cause.clone()) } else { None },
         )
@@ -191,25 +213,25 @@ impl Session {
 
     /// The state of everything, for a window to show.
     pub fn status(&self) -> Status {
-        let viewport = |(name, resolved): (&String, &super::setup::Resolved)| {
-            let (stock, state, plan) =
-                (&self.stocks[&resolved.volume], self.viewports.get(name), self.planner.plan(name));
-            let (params, transfer) =
-                super::rebuild::complete(&self.setup.scene.viewports[name], resolved, stock);
+        let viewport = |(name, resolved): (&String, &Arc<Resolved>)| {
+            let (state, plan, sources) =
+                (self.viewports.get(name), self.planner.plan(name), self.sources(name));
+            let Settings { params, transfer, layers, staged } = self.settings(name);
             let refusals = plan.iter().flat_map(|plan| &plan.refusals).map(|refusal| refusal.reason.clone());
+            let preset = resolved.layers.first().and_then(|layer| layer.preset.as_ref());
+            let channel_note =
+                |source: &&Source| self.setup.volumes[&source.volume_name].spec.channel_note(source.header());
             let status = ViewportStatus {
                 plugin: resolved.plugin.clone(),
                 params,
-                camera: resolved.camera,
+                camera: self.setup.cameras[name],
                 transfer,
-                range: stock.source().map_or([0.0; 2], |source| source.range),
-                presets_in_file: resolved
-                    .preset
-                    .iter()
-                    .flat_map(|preset| preset.names_in_file.clone())
-                    .collect(),
-                channel_note: self.setup.scene.volumes[&resolved.volume].channel_note(stock.reader.header()),
-                time_steps: stock.reader.header().frames,
+                layers,
+                staged,
+                range: sources.first().map_or([0.0; 2], |source| source.range),
+                presets_in_file: preset.map(|preset| preset.names_in_file.clone()).unwrap_or_default(),
+                channel_note: sources.iter().find_map(channel_note),
+                time_steps: sources.first().map_or(1, |source| source.header().frames),
                 offered: plan.map(|plan| plan.offered.clone()).unwrap_or_default(),
                 strategy: state.and_then(|state| state.strategy.clone()),
                 verdict: state.and_then(|state| state.verdict.clone()),
@@ -247,11 +269,14 @@ impl Session {
             (Some(profile.max_edge), Some(crate::scene::Bytes(profile.budget)));
         for (viewport, status) in scene.viewports.values_mut().zip(viewports.into_values()) {
             viewport.camera = status.camera.into();
-            viewport.transfer = TransferSpec {
-                unit: Some(status.transfer.unit),
-                points: Some(status.transfer.points),
-                ..TransferSpec::default()
-            };
+            let transfers = viewport.volume.iter().zip([&mut viewport.transfer]);
+            let of_layers = viewport.layers.iter_mut().map(|layer| (&layer.volume, &mut layer.transfer));
+            for ((volume, transfer), drawn) in transfers.chain(of_layers).zip(status.layers) {
+                if *volume == drawn.volume && drawn.isosurface.is_none() {
+                    let (unit, points) = (Some(drawn.transfer.unit), Some(drawn.transfer.points));
+                    *transfer = TransferSpec { unit, points, ..TransferSpec::default() };
+                }
+            }
             viewport.params =
                 status.params.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
         }

@@ -82,6 +82,11 @@ impl Stock {
         self.step(self.upcoming?).map(|step| &step.source).filter(|source| source.load == Load::Complete)
     }
 
+    /// Whether another time step is expected.
+    pub fn is_moving(&self) -> bool {
+        self.upcoming.is_some()
+    }
+
     pub fn source_ids(&self) -> impl Iterator<Item = SourceId> {
         self.steps.iter().map(|step| step.source.id)
     }

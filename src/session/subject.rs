@@ -1,7 +1,8 @@
 //! Everything that decides a viewport's picture, and how much it differs from frame to frame.
 
+use super::settings::Settings;
 use crate::pacing::Change;
-use crate::scene::{Camera, CameraSpec, Params, Transfer, Viewport};
+use crate::scene::{Camera, CameraSpec, Viewport};
 use crate::strategy::{Plan, SetKey, Source, SourceId};
 
 /// Beyond these, the last frame is no guide to the work of the next: degrees of turn, the logarithm
@@ -11,29 +12,24 @@ const JUMP: [f64; 3] = [30.0, 0.1, 0.1];
 #[derive(Clone, PartialEq)]
 pub(super) struct Subject {
     /// Any change of this is a jump.
-    look: (Viewport, Params, Transfer),
+    look: (Viewport, Settings),
     pub camera: Camera,
-    data: (SourceId, u64, Vec<SetKey>),
+    data: (Vec<(SourceId, u64)>, Vec<SetKey>),
 }
 
 impl Subject {
     pub fn new(
         viewport: &Viewport,
-        params: &Params,
-        transfer: &Transfer,
+        settings: &Settings,
         camera: Camera,
-        source: &Source,
+        sources: &[&Source],
         plan: &Plan,
     ) -> Self {
         let sets = plan.held.iter().flat_map(|held| held.strategy.sets()).map(|set| set.key());
         Self {
-            look: (
-                Viewport { camera: CameraSpec::default(), ..viewport.clone() },
-                params.clone(),
-                transfer.clone(),
-            ),
+            look: (Viewport { camera: CameraSpec::default(), ..viewport.clone() }, settings.clone()),
             camera,
-            data: (source.id, source.volume.revision(), sets.collect()),
+            data: (sources.iter().map(|source| source.version()).collect(), sets.collect()),
         }
     }
 

@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 
 use super::Row;
 use super::pace::{Bound, Marched, Pace};
-use super::setup::Resolved;
+use super::resolved::Resolved;
 use super::state::Device;
 use super::subject::Subject;
 use crate::gpu::{Canvas, Filled, March, MarchInputs, RefillLimit, Variant};
 use crate::pacing::{Parts, Setting};
 use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
-use crate::scene::{Params, Viewport};
+use crate::scene::{Camera, Params, Viewport};
 use crate::strategy::{
     Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View, Write,
 };
@@ -23,8 +23,10 @@ pub(super) struct Job<'a> {
     pub frame: u64,
     pub viewport: &'a Viewport,
     pub resolved: &'a Resolved,
-    pub source: &'a Source,
-    pub upcoming: Option<&'a Source>,
+    pub camera: &'a Camera,
+    pub sources: &'a [&'a Source],
+    /// The next time steps, whose sets are filled ahead.
+    pub upcoming: &'a [&'a Source],
     pub profile: &'a Profile,
     pub parts: &'a Parts,
     pub on_software: bool,
@@ -32,6 +34,12 @@ pub(super) struct Job<'a> {
     pub settled: bool,
     pub refill: RefillLimit,
     pub cancel: &'a AtomicBool,
+}
+
+impl Job<'_> {
+    pub fn is_loading(&self) -> bool {
+        self.sources.iter().any(|source| source.load == Load::Arriving)
+    }
 }
 
 /// What a turn came to.
@@ -106,7 +114,7 @@ impl Turn<'_> {
         sets: &[Arc<SetSpec>],
         mut limit: RefillLimit,
     ) -> Result<()> {
-        let sources: Vec<_> = [self.job.source].into_iter().chain(self.job.upcoming).collect();
+        let sources = [self.job.sources, self.job.upcoming].concat();
         // Devices must hold the same layers, which a limit of time would not give them.
         limit.deadline.take_if(|_| self.devices.len() > 1);
         let before = self.filled.timing.ms;
@@ -135,7 +143,7 @@ impl Turn<'_> {
                 }
                 None => None,
             };
-            let quality = strategy.base().and_then(|base| self.devices[0].store.quality(base, job.source));
+            let quality = self.devices[0].store.quality(strategy, job.sources);
             ready.push(Candidate { strategy, quality, predicted_ms });
         }
 
@@ -146,7 +154,7 @@ impl Turn<'_> {
         record.insert("frame", job.frame);
         record.insert("moving", moving);
         record.insert("settled", job.settled);
-        record.insert("loading", job.source.load == Load::Arriving);
+        record.insert("loading", job.is_loading());
         record.insert(
             "target_ms",
             self.pace.target_ms(&job.viewport.pacing, job.on_software).unwrap_or(f64::MAX),
@@ -203,7 +211,7 @@ impl Turn<'_> {
             }
         };
         let reported = driver.as_mut().and_then(|driver| driver.finish(&self.view, &feedback).quality);
-        let record = reported.or_else(|| self.devices[0].store.quality(strategy.base()?, self.job.source));
+        let record = reported.or_else(|| self.devices[0].store.quality(strategy, self.job.sources));
         self.shown.verdict =
             Some(Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale));
         self.shown.hurried = setting != Setting::FULL;
@@ -251,9 +259,9 @@ impl Turn<'_> {
         self.shown.notes.extend(
             out_of_reach.map(|ms| format!("even the coarsest setting misses the target of {ms:.3} ms")),
         );
-        self.shown.notes.extend(
-            Encoding::new(self.job.source.header(), &self.job.profile.abilities).fallback().map(Into::into),
-        );
+        let fallback =
+            |source: &&Source| Encoding::new(source.header(), &self.job.profile.abilities).fallback();
+        self.shown.notes.extend(self.job.sources.iter().find_map(fallback).map(Into::into));
         self.shown.row.target_out_of_reach = out_of_reach.is_some();
     }
 }

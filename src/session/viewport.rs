@@ -1,18 +1,17 @@
 //! What a viewport keeps from frame to frame.
 
 use super::pace::Pace;
+use super::settings::Settings;
 use super::state::Device;
 use super::subject::Subject;
 use super::turn::{Job, Shown, Turn};
 use super::{Need, Row};
 use crate::gpu::Canvas;
-use crate::scene::{Params, Transfer};
-use crate::strategy::{Plan, State, Verdict, View};
+use crate::strategy::{Plan, State, Verdict};
 use crate::{Error, Result};
 
 pub(super) struct ViewportState {
-    pub params: Params,
-    pub transfer: Transfer,
+    pub settings: Settings,
     /// One per device. The first holds the picture.
     pub canvases: Vec<Canvas>,
     pub strategy: Option<String>,
@@ -29,22 +28,10 @@ pub(super) struct ViewportState {
 }
 
 impl ViewportState {
-    pub fn new(transfer: Transfer) -> Self {
-        let (params, canvases, strategy, verdict, notes, problem, pace, subject, hurried, march_ms) =
+    pub fn new(settings: Settings) -> Self {
+        let (canvases, strategy, verdict, notes, problem, pace, subject, hurried, march_ms) =
             Default::default();
-        Self {
-            params,
-            transfer,
-            canvases,
-            strategy,
-            verdict,
-            notes,
-            problem,
-            pace,
-            subject,
-            hurried,
-            march_ms,
-        }
+        Self { settings, canvases, strategy, verdict, notes, problem, pace, subject, hurried, march_ms }
     }
 
     /// Makes the next frame draw it.
@@ -106,16 +93,7 @@ impl ViewportState {
             self.canvases =
                 devices.iter().map(|device| Canvas::new(&device.gpu, size)).collect::<Result<_>>()?;
         }
-        let view = View {
-            name: job.name,
-            sources: &[job.source],
-            params: &self.params,
-            transfer: &self.transfer,
-            camera: &job.resolved.camera,
-            clip: &job.viewport.clip,
-            size,
-            profile: job.profile,
-        };
+        let view = self.settings.view(job.name, job.viewport, job.camera, job.sources, job.profile);
         let moving = self.subject.as_ref().is_some_and(|before| before.camera != subject.camera);
         let (filled, shown) = Default::default();
         let turn = Turn {

@@ -39,6 +39,11 @@ impl Encoding {
         }
     }
 
+    /// Physical values as 32-bit floats.
+    pub fn floats(abilities: &Abilities) -> Self {
+        Self { format: TextureFormat::R32Float, scale: 1.0, offset: 0.0, filterable: abilities.filters_f32 }
+    }
+
     /// Whether texels can be NaN.
     pub fn is_float(&self) -> bool {
         self.format == TextureFormat::R32Float

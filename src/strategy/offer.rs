@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, UVec3};
+use glam::UVec3;
 
-use super::{Defines, Profile, QualityRecord, SetSpec, Source};
+use super::{Defines, QualityRecord, SetSpec, View};
 use crate::Result;
-use crate::scene::{Camera, Clip, Params, Transfer};
 
 /// One way to draw a viewport.
 #[derive(Clone)]
@@ -19,6 +18,10 @@ pub struct Strategy {
     pub bindings: Vec<Binding>,
     /// What the type's shader is specialised by.
     pub defines: Defines,
+    /// Uniform or storage buffers, under the names of their WGSL variables. They are outside the budget, so keep them small.
+    pub buffers: Vec<(&'static str, Vec<u8>)>,
+    /// WGSL that is added to the module `params`, for code that follows from the scene.
+    pub generated: String,
     /// The grid that the shader samples, if not that of the base binding.
     pub grid: Option<UVec3>,
     /// Multiplies the ray step.
@@ -64,6 +67,8 @@ impl Strategy {
             detail: None,
             bindings: Vec::new(),
             defines: Defines::new(),
+            buffers: Vec::new(),
+            generated: String::new(),
             grid: None,
             step_factor: 1.0,
             on_request: false,
@@ -99,27 +104,6 @@ impl Strategy {
     pub fn base(&self) -> Option<&Arc<SetSpec>> {
         self.bindings.iter().find(|binding| binding.role == Role::Base).map(|binding| &binding.set)
     }
-}
-
-/// What a viewport shows.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    /// The viewport's name.
-    pub name: &'a str,
-    /// Its volumes.
-    pub sources: &'a [&'a Source],
-    /// Its parameters.
-    pub params: &'a Params,
-    /// Its transfer function.
-    pub transfer: &'a Transfer,
-    /// Its camera.
-    pub camera: &'a Camera,
-    /// What it cuts away.
-    pub clip: &'a Clip,
-    /// Its width and height in pixels.
-    pub size: UVec2,
-    /// The device.
-    pub profile: &'a Profile,
 }
 
 /// The part of a strategy that acts on every frame. It owns its state and cannot allocate textures.

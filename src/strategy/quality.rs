@@ -94,6 +94,21 @@ impl QualityRecord {
         }
     }
 
+    /// The record of a picture that was drawn from both: the coarser grid, and the worse of all else.
+    pub fn with(self, other: Self) -> Self {
+        let coarseness =
+            |record: &Self| (record.source_dims.as_dvec3() / record.dims.as_dvec3()).max_element();
+        Self {
+            lowest: self.lowest.into_iter().chain(other.lowest).min(),
+            highest: self.highest.max(other.highest),
+            missing: self.missing.max(other.missing),
+            gaps: self.gaps.max(other.gaps),
+            exact_values: self.exact_values && other.exact_values,
+            loading: self.loading || other.loading,
+            ..if coarseness(&other) > coarseness(&self) { other } else { self }
+        }
+    }
+
     /// The per-axis reduction factors, such as `1x1x2`.
     pub fn factors(&self) -> String {
         reduction_factors(self.source_dims, self.dims)

@@ -34,7 +34,9 @@ pub enum Load {
 pub struct Source {
     /// Its identity in set keys.
     pub id: SourceId,
-    /// The volume's name, with the time step if it has several.
+    /// The volume's name.
+    pub volume_name: String,
+    /// The same with the time step if it has several.
     pub name: String,
     /// The time step.
     pub time: u32,
@@ -56,6 +58,7 @@ impl Source {
         let header = reader.header().clone();
         Self {
             id: SourceId::fresh(),
+            volume_name: name.into(),
             name: if header.frames > 1 { format!("{name}@{time}") } else { name.into() },
             time,
             statistic: Statistic::suiting(&header),
@@ -64,6 +67,11 @@ impl Source {
             load,
             range: [0.0; 2],
         }
+    }
+
+    /// Differs whenever the voxels do.
+    pub fn version(&self) -> (SourceId, u64) {
+        (self.id, self.volume.revision())
     }
 
     /// Size, place and type.

@@ -36,6 +36,8 @@ pub fn widget(ui: &mut Ui, value: &mut Value, param: &Param, data_range: [f64; 2
             let [x, y, z] = vector.each_mut().map(|part| ui.add(drag(part, min, max)));
             x | y.accessible_name("y") | z.accessible_name("z")
         }),
+        ParamKind::Text => typed(value, |text: &mut String| ui.text_edit_singleline(text)),
+        ParamKind::Data => ui.weak("in the scene"),
         ParamKind::Choice => choice(&param.options)(ui, value),
     }
 }

@@ -1,6 +1,6 @@
 //! Where voxels lie in the world.
 
-use glam::{DAffine3, DVec3, UVec3};
+use glam::{DAffine3, DMat3, DVec3, UVec3};
 
 /// A box of voxels, placed in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +53,34 @@ impl Grid {
     pub fn radius(&self) -> f64 {
         let center = self.center();
         self.corners().iter().map(|corner| corner.distance(center)).fold(0.0, f64::max)
+    }
+
+    /// The most steps of its smallest spacing that a line through it takes.
+    pub fn steps_across(&self) -> f64 {
+        2.0 * self.radius() / self.spacing().min_element()
+    }
+
+    /// The grid that holds some others at the finest of their spacings, whatever their order. It lies along
+    /// their axes if they share them, and else along the world's.
+    pub fn enclosing(grids: &[Self]) -> Option<Self> {
+        let first = *grids.first()?;
+        if grids.iter().all(|grid| *grid == first) {
+            return Some(first);
+        }
+        let axes_of =
+            |grid: &Self| grid.index_to_world.matrix3 * DMat3::from_diagonal(grid.spacing().recip());
+        let are_aligned = grids.iter().all(|grid| axes_of(grid).abs_diff_eq(axes_of(&first), 1e-9));
+        let axes = if are_aligned { axes_of(&first) } else { DMat3::IDENTITY };
+        let corners = || grids.iter().flat_map(Self::corners).map(|corner| axes.inverse() * corner);
+        let (low, high) = (corners().reduce(DVec3::min)?, corners().reduce(DVec3::max)?);
+        let finest = grids.iter().map(Self::spacing).reduce(DVec3::min)?;
+        let spacing = if are_aligned { finest } else { DVec3::splat(finest.min_element()) };
+        let dims = ((high - low) / spacing - 1e-6).ceil().as_uvec3().max(UVec3::ONE);
+        let matrix = axes * DMat3::from_diagonal(spacing);
+        Some(Self {
+            dims,
+            index_to_world: DAffine3::from_mat3_translation(matrix, axes * (low + spacing / 2.0)),
+        })
     }
 
     /// The same box, cut into another number of voxels.

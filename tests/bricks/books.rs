@@ -101,6 +101,8 @@ impl Desk {
         act(View {
             name: "main",
             sources: &[source],
+            layers: &[],
+            staged: &voxbench::plugin::Staged::new(source.header().grid),
             params,
             transfer,
             camera,

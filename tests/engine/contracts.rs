@@ -62,6 +62,8 @@ impl Host {
             clip: &Default::default(),
             name,
             sources: &[source],
+            layers: &[],
+            staged: &voxbench::plugin::Staged::new(source.header().grid),
             params: &Params::resolve(&self.registry.get("dvr").unwrap().manifest.params, &Default::default())
                 .unwrap(),
             transfer: &Transfer { unit: 1.0, points: vec![point(threshold, 0.0), point(255.0, 1.0)] },

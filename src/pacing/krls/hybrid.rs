@@ -64,11 +64,10 @@ impl Outlook {
 
 impl Predictor for Hybrid {
     fn prepare(&mut self, view: &View, step: f64, change: Change) {
-        let source = view.sources[0];
-        if source.load != Load::Complete {
+        let Some(source) = view.sources.first().filter(|source| source.load == Load::Complete) else {
             self.outlook = None;
             return;
-        }
+        };
         let data = (source.id, source.volume.revision());
         if self.densities.take_if(|(known, _)| *known != data).is_some() {
             self.opacities = None;

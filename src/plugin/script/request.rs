@@ -13,13 +13,15 @@ use super::{Answer, Script};
 use crate::plugin::sets::{Format, Inputs, SetDeclaration};
 use crate::plugin::{Grids, Request, Skipping, distance_map, finest_grid, stored_gradients};
 use crate::scene::{Camera, CameraSpec, Clip, Params, Transfer};
-use crate::strategy::{Load, Profile, SetSpec, Source, Strategy, View};
+use crate::strategy::{Layer, Load, Profile, SetSpec, Source, Staged, Strategy, View};
 use crate::suggest;
 
 /// A script's values cannot borrow.
 pub struct OwnedRequest {
     name: String,
     sources: Vec<Source>,
+    layers: Vec<Layer>,
+    staged: Staged,
     params: Params,
     transfer: Transfer,
     camera: Camera,
@@ -67,6 +69,8 @@ impl OwnedRequest {
         Arc::new(Self {
             name: view.name.into(),
             sources: view.sources.iter().copied().cloned().collect(),
+            layers: view.layers.into(),
+            staged: view.staged.clone(),
             params: view.params.clone(),
             transfer: view.transfer.clone(),
             camera: *view.camera,
@@ -80,9 +84,10 @@ impl OwnedRequest {
     }
 
     fn borrowed<T>(&self, with: impl FnOnce(&Request) -> T) -> T {
-        let Self { name, params, transfer, camera, clip, profile, .. } = self;
+        let Self { name, layers, staged, params, transfer, camera, clip, profile, .. } = self;
         let sources = &self.sources.iter().collect::<Vec<_>>();
-        let view = View { name, sources, params, transfer, camera, clip, size: self.size, profile };
+        let view =
+            View { name, sources, layers, staged, params, transfer, camera, clip, size: self.size, profile };
         with(&Request { view, share: self.share })
     }
 

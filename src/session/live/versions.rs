@@ -67,11 +67,11 @@ fn difference(a: &Picture, b: &Picture) -> Option<(f64, f32)> {
 }
 
 /// All that decides a picture and is not in a plug-in's files.
-type Circumstances = (Viewport, Device, Option<(SourceId, u64)>);
+type Circumstances = (Viewport, Device, Vec<(SourceId, u64)>);
 
 fn circumstances(session: &Session, viewport: &str) -> Circumstances {
-    let (scene, source) = (&session.setup.scene, session.source(&session.setup.viewports[viewport].volume));
-    let data = source.map(|source| (source.id, source.volume.revision()));
+    let scene = &session.setup.scene;
+    let data = session.sources(viewport).iter().map(|source| source.version()).collect();
     (scene.viewports[viewport].clone(), scene.device.clone(), data)
 }
 
@@ -190,7 +190,7 @@ impl Before {
     fn is_same_as(&mut self, take: &mut Take, session: &mut Session, canvas: &mut Canvas) -> Result<bool> {
         let old = &mut self.take;
         let mut build = |take: &mut Take| session.retake(take, canvas, None, |march| Ok(march.build()));
-        Ok((&old.params, &old.transfer, &old.provenance) == (&take.params, &take.transfer, &take.provenance)
+        Ok((&old.settings, &old.provenance) == (&take.settings, &take.provenance)
             && old.strategy.label() == take.strategy.label()
             && build(old)? == build(take)?)
     }

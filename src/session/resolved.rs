@@ -1,0 +1,152 @@
+//! A viewport checked against its render type and its volumes' headers.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use indexmap::IndexSet;
+
+use super::settings::Settings;
+use super::volumes::Opener;
+use crate::plugin::{Plugin, Registry, Request, Stage};
+use crate::scene::{
+    Camera, CameraSpec, Flaw, LayerSpec, LoadedPreset, Params, Scene, Viewport, below, require,
+};
+use crate::strategy::{Abilities, Load, Profile, Source, Staged};
+use crate::suggest;
+use crate::volume::{Grid, Header, Landmarks, Scalar};
+
+/// Sample indices are floats in the shader, and counts are 32 bits.
+const MAX_STEPS_PER_RAY: f64 = 500_000.0;
+
+/// What a viewport leaves to defaults, filled in as far as headers allow. A camera move changes none of it.
+#[derive(Clone)]
+pub(super) struct Resolved {
+    pub plugin: Arc<Plugin>,
+    pub params: Params,
+    pub layers: Vec<ResolvedLayer>,
+    /// Every volume that it reads, those of the layers first.
+    pub volumes: Vec<String>,
+    pub staged: Staged,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct ResolvedLayer {
+    pub spec: LayerSpec,
+    pub params: Params,
+    pub preset: Option<Arc<LoadedPreset>>,
+}
+
+impl Resolved {
+    pub fn new(
+        name: &str,
+        scene: &Scene,
+        opener: &mut Opener,
+        earlier: Option<&Self>,
+        registry: &Registry,
+    ) -> Result<Self, Flaw> {
+        let viewport = &scene.viewports[name];
+        let plugin =
+            registry.get(&viewport.render_type).map_err(|cause| ("type".to_owned(), cause.to_string()))?;
+        let params = Params::resolve(&plugin.manifest.params, &viewport.params).map_err(below("params"))?;
+        let most = plugin.manifest.layers;
+        let too_many = || match most {
+            1 => format!("`{}` draws one volume; `dvr` mixes several", plugin.name),
+            _ => format!("`{}` draws at most {most}", plugin.name),
+        };
+        require(viewport.layers.len() <= most, "layers", too_many())?;
+
+        let folder = opener.folder.clone();
+        let mut stage = Stage {
+            scene,
+            folder: &folder,
+            params: &params,
+            layers: viewport.stated_layers(),
+            needs: Vec::new(),
+            space: None,
+            kept: Arc::new(()),
+            volumes: opener,
+        };
+        plugin.code.stage(&mut stage)?;
+        let Stage { layers, needs, space, kept, .. } = stage;
+
+        let volumes: IndexSet<_> = layers.iter().map(|layer| layer.volume.clone()).chain(needs).collect();
+        let unknown = volumes.iter().find(|volume| !opener.opened.contains_key(*volume));
+        unknown.map_or(Ok(()), |volume| scene.check_volume_name(volume))?;
+        let grids = layers.iter().map(|layer| opener.opened[&layer.volume].reader.header().grid);
+        let Some(space) = space.or_else(|| Grid::enclosing(&grids.collect::<Vec<_>>())) else {
+            let advice = match scene.volumes.is_empty() {
+                true => "add one under `volumes`".into(),
+                false => suggest("", scene.volumes.keys()),
+            };
+            return Err(("volume".into(), format!("the viewport names no volume; {advice}")));
+        };
+        let layers = layers.into_iter().enumerate().map(|(index, spec)| {
+            let place = if viewport.layers.is_empty() { String::new() } else { format!("layers.{index}") };
+            let kept = earlier.and_then(|earlier| earlier.layers.get(index)?.preset.as_ref());
+            ResolvedLayer::new(spec, &plugin, &folder, kept).map_err(below(&place))
+        });
+        let layers = layers.collect::<Result<_, _>>()?;
+        let (volumes, staged) = (volumes.into_iter().collect(), Staged { space, kept });
+        let resolved = Self { plugin, params, layers, volumes, staged };
+        resolved.check_step()?;
+        registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;
+        resolved.check_strategy(name, scene, opener)?;
+        Ok(resolved)
+    }
+
+    /// The viewport's camera, with what it does not state guessed from what it shows.
+    pub fn camera(&self, viewport: &Viewport, first: Option<&Header>) -> Result<Camera, Flaw> {
+        let (space, [width, height]) = (self.staged.space, viewport.size.map(f64::from));
+        let seen_from_above = first.is_some_and(|header| header.seen_from_above);
+        let subject = Header { seen_from_above, ..Header::new("", space, Scalar::F32) };
+        viewport.camera.suited_to(&subject).resolve(&space, width / height).map_err(below("camera"))
+    }
+
+    fn check_step(&self) -> Result<(), Flaw> {
+        let steps = self.params.number("step").map_or(0.0, |step| self.staged.space.steps_across() / step);
+        let too_many = format!(
+            "a ray would take {steps:.0} steps, and the limit is {MAX_STEPS_PER_RAY}; use a longer step"
+        );
+        require(steps <= MAX_STEPS_PER_RAY, "params.step", too_many)
+    }
+
+    /// A provider names all its strategies whatever the device, so any device will do.
+    fn check_strategy(&self, name: &str, scene: &Scene, opener: &Opener) -> Result<(), Flaw> {
+        let viewport = &scene.viewports[name];
+        let Some(wanted) = &viewport.strategy else { return Ok(()) };
+        let abilities =
+            Abilities { max_edge: 2048, memory: u32::MAX.into(), filters_16_bit: true, filters_f32: true };
+        let unread =
+            |volume: &String| Source::new(volume, opener.opened[volume].reader.clone(), 0, Load::Arriving);
+        let sources: Vec<_> = self.volumes.iter().map(unread).collect();
+        let settings = Settings::new(viewport, self, |volume| {
+            (opener.opened[volume].reader.header().grid, Landmarks::of(&[]))
+        });
+        let (camera, profile) =
+            (CameraSpec::default().resolve(&self.staged.space, 1.0)?, Profile::new(&scene.device, abilities));
+        let sources: Vec<_> = sources.iter().collect();
+        let mut view = settings.view(name, viewport, &camera, &sources, &profile);
+        view.size = UVec2::ONE;
+        let offers = self.plugin.code.provide(&Request { view, share: abilities.memory });
+        let offered: Vec<_> = offers.into_iter().map(|offer| offer.name).collect();
+        let unknown =
+            format!("`{}` has no strategy `{wanted}`; {}", self.plugin.name, suggest(wanted, &offered));
+        let cause = self.plugin.problems().first().map_or(unknown, ToString::to_string);
+        require(offered.contains(wanted), "strategy", cause)
+    }
+}
+
+impl ResolvedLayer {
+    fn new(
+        spec: LayerSpec,
+        plugin: &Plugin,
+        folder: &std::path::Path,
+        kept: Option<&Arc<LoadedPreset>>,
+    ) -> Result<Self, Flaw> {
+        let params = Params::resolve(&plugin.manifest.layer_params, &spec.params).map_err(below("params"))?;
+        let is_drawable = spec.isosurface.is_none() || plugin.manifest.surfaces;
+        require(is_drawable, "isosurface", format!("a layer of `{}` cannot be one", plugin.name))?;
+        let preset = spec.transfer.load_preset(folder, kept).map_err(below("transfer"))?;
+        Ok(Self { spec, params, preset })
+    }
+}
