@@ -20,6 +20,7 @@ mod problems;
 mod remote;
 mod tabs;
 mod toolbar;
+mod transfer;
 mod window;
 
 use eframe::egui;

@@ -67,37 +67,46 @@ impl Panes {
         }
     }
 
+    /// All viewports, in a grid.
     pub fn show(&mut self, ui: &mut Ui, remote: &mut Remote, colors: &Colors) {
-        let (snapshot, scale) = (remote.snapshot.clone(), ui.pixels_per_point());
-        let viewports = &snapshot.status.scene.viewports;
-        let (mut sizes, mut resized) = (Vec::new(), false);
-        for ((name, viewport), cell) in viewports.iter().zip(cells(ui.max_rect(), viewports.len())) {
-            let (heading, rest) = cell.split_top_bottom_at_y(cell.top() + HEADING_HEIGHT);
-            // Whole pixels, and the same number in every pane, so that their times compare.
-            let pixels = (rest.size() * scale).floor().max(Vec2::splat(1.0));
-            let area = Rect::from_min_size(rest.min.round_to_pixels(scale), pixels / scale);
-
-            let response = ui.interact(area, ui.scope_id().with(name), Sense::click_and_drag());
-            response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Viewport {name}")));
-            if response.is_pointer_button_down_on() || response.clicked() {
-                self.selected.clone_from(name);
-            }
-            self.navigation.follow(&response, remote, name);
-            self.paint_picture(ui, area, name, viewport.background);
-            self.overlays.show(ui, &response, &snapshot, name, self.textures.get(name));
-            badge::paint_causes(ui, area, &snapshot.status.viewports[name]);
-            show_heading(ui, heading, &snapshot, name, colors);
-            if *name == self.selected && viewports.len() > 1 {
-                ui.painter().hline(area.x_range(), area.top() - 1.0, Stroke::new(2.0, colors.of(name)));
-            }
-
-            let size = json!([pixels.x, pixels.y].map(|edge| (edge as u32).min(MAX_IMAGE_EDGE)));
-            let key = viewport_key(name, "size");
-            resized |= remote.value(&key, viewport.size) != size;
-            sizes.push((key, size));
+        let names = self.known.clone();
+        for (name, cell) in names.iter().zip(cells(ui.max_rect(), names.len())) {
+            self.show_pane(
+                &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(cell)),
+                remote,
+                colors,
+                name,
+            );
         }
-        if resized {
-            remote.set_all(sizes);
+    }
+
+    /// Fills `ui` with one viewport: a row with its verdict and tools, and its picture, whose size this sets.
+    pub fn show_pane(&mut self, ui: &mut Ui, remote: &mut Remote, colors: &Colors, name: &str) {
+        let (snapshot, scale, cell) = (remote.snapshot.clone(), ui.pixels_per_point(), ui.max_rect());
+        let Some(viewport) = snapshot.status.scene.viewports.get(name) else { return };
+        let (heading, rest) = cell.split_top_bottom_at_y(cell.top() + HEADING_HEIGHT);
+        // Whole pixels, and the same number in panes of one size, so that their times compare.
+        let pixels = (rest.size() * scale).floor().max(Vec2::splat(1.0));
+        let area = Rect::from_min_size(rest.min.round_to_pixels(scale), pixels / scale);
+
+        let response = ui.interact(area, ui.scope_id().with(name), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Viewport {name}")));
+        if response.is_pointer_button_down_on() || response.clicked() {
+            name.clone_into(&mut self.selected);
+        }
+        self.navigation.follow(&response, remote, name);
+        self.paint_picture(ui, area, name, viewport.background);
+        self.overlays.show(ui, &response, &snapshot, name, self.textures.get(name));
+        badge::paint_causes(ui, area, &snapshot.status.viewports[name]);
+        show_heading(ui, heading, &snapshot, name, colors);
+        if name == self.selected && self.known.len() > 1 {
+            ui.painter().hline(area.x_range(), area.top() - 1.0, Stroke::new(2.0, colors.of(name)));
+        }
+
+        let size = json!([pixels.x, pixels.y].map(|edge| (edge as u32).min(MAX_IMAGE_EDGE)));
+        let key = viewport_key(name, "size");
+        if remote.value(&key, viewport.size) != size {
+            remote.set(&key, size);
         }
     }
 

@@ -7,22 +7,25 @@ use super::depths::Depths;
 use super::edits;
 use super::history::History;
 use super::panes::Panes;
-use super::plots::{Plots, ray};
+use super::plots::{PlotKind, Plots, ray};
 use super::remote::Remote;
+use super::transfer::TransferEditor;
 use crate::session::Interest;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
     #[default]
     Plots,
+    Transfer,
     Forecast,
     Depths,
     Ray,
     Edits,
 }
 
-const PAGES: [(Page, &str); 5] = [
+const PAGES: [(Page, &str); 6] = [
     (Page::Plots, "Plots"),
+    (Page::Transfer, "Transfer function"),
     (Page::Forecast, "Forecast"),
     (Page::Depths, "Ray depth"),
     (Page::Ray, "Ray"),
@@ -34,6 +37,7 @@ pub struct Tabs {
     page: Page,
     plots: Plots,
     depths: Depths,
+    transfer: TransferEditor,
 }
 
 impl Tabs {
@@ -58,7 +62,8 @@ impl Tabs {
         page.shrink_clip_rect(area);
         match self.page {
             Page::Plots => self.plots.show(page, history, colors),
-            Page::Forecast => self.plots.show_forecast(page, history, colors, &selected),
+            Page::Forecast => self.plots.show_plot(page, PlotKind::Forecast, history, colors, &selected),
+            Page::Transfer => self.transfer.show(page, remote, &selected),
             Page::Depths => self.depths.show(page, remote, &selected),
             Page::Ray => ray::show(page, &remote.snapshot.findings, colors.of(&selected)),
             Page::Edits => edits::show(page, &remote.snapshot, &mut panes.overlays, &selected),

@@ -9,6 +9,7 @@ mod scatter;
 mod times;
 
 use eframe::egui::{Rect, Ui, UiBuilder, vec2};
+use serde::{Deserialize, Serialize};
 
 use self::axis::FrameAxis;
 use super::colors::Colors;
@@ -19,33 +20,68 @@ pub struct Plots {
     axis: FrameAxis,
 }
 
-type Draw = fn(&mut Ui, &mut FrameAxis, &History, &Colors);
+/// One of the plots, which can stand anywhere in the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PlotKind {
+    FrameTime,
+    Prediction,
+    Budget,
+    Evictions,
+    /// The selected viewport's forecasts, by frame and against its times.
+    Forecast,
+}
+
+impl PlotKind {
+    pub const ALL: &[Self] =
+        &[Self::FrameTime, Self::Prediction, Self::Budget, Self::Evictions, Self::Forecast];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::FrameTime => "Frame time",
+            Self::Prediction => "Predicted against actual",
+            Self::Budget => "Budget usage",
+            Self::Evictions => "Eviction events",
+            Self::Forecast => "Forecast",
+        }
+    }
+}
 
 impl Plots {
     /// Times on the left and memory on the right, where the lanes get the most room.
     pub fn show(&mut self, ui: &mut Ui, history: &History, colors: &Colors) {
-        self.axis.update(history.frames);
-        let area = ui.available_rect_before_wrap();
-        let (left, right) = area.split_left_right_at_fraction(0.5);
+        let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.5);
         let (time, prediction) = left.split_top_bottom_at_fraction(0.47);
         let (budget, lanes) = right.split_top_bottom_at_fraction(0.33);
-        let plots: [(Rect, Draw); 4] = [
-            (time, times::frame_time),
-            (prediction, times::prediction),
-            (budget, budget::show),
-            (lanes, lanes::show),
-        ];
-        for (index, (cell, draw)) in plots.into_iter().enumerate() {
-            draw(&mut cell_of(ui, index, cell), &mut self.axis, history, colors);
+        for (&kind, cell) in PlotKind::ALL.iter().zip([time, prediction, budget, lanes]) {
+            self.show_plot(&mut ui.new_child(UiBuilder::new().max_rect(cell)), kind, history, colors, "");
         }
     }
 
-    /// One viewport's forecasts, by frame and against its times.
-    pub fn show_forecast(&mut self, ui: &mut Ui, history: &History, colors: &Colors, viewport: &str) {
-        self.axis.update(history.frames);
-        let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.66);
-        times::prediction_of(&mut cell_of(ui, 0, left), &mut self.axis, history, colors, Some(viewport));
-        scatter::show(&mut cell_of(ui, 1, right), &self.axis.frames(), history, colors, viewport);
+    /// Fills the rest of `ui` with one plot, its key and its tools.
+    pub fn show_plot(
+        &mut self,
+        ui: &mut Ui,
+        kind: PlotKind,
+        history: &History,
+        colors: &Colors,
+        selected: &str,
+    ) {
+        let (area, axis) = (ui.available_rect_before_wrap(), &mut self.axis);
+        axis.update(history.frames);
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt(kind.title()).max_rect(area));
+        let whole = &mut cell_of(ui, 0, area);
+        match kind {
+            PlotKind::FrameTime => times::frame_time(whole, axis, history, colors),
+            PlotKind::Prediction => times::prediction(whole, axis, history, colors),
+            PlotKind::Budget => budget::show(whole, axis, history, colors),
+            PlotKind::Evictions => lanes::show(whole, axis, history, colors),
+            PlotKind::Forecast => {
+                let (left, right) = area.split_left_right_at_fraction(0.66);
+                times::prediction_of(&mut cell_of(ui, 1, left), axis, history, colors, Some(selected));
+                scatter::show(&mut cell_of(ui, 2, right), &axis.frames(), history, colors, selected);
+            }
+        }
     }
 }
 
