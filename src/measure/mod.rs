@@ -1,5 +1,6 @@
 //! Replays, and the files that they leave: tables, a summary and a report.
 
+pub mod compare;
 mod distribution;
 mod holding;
 mod provenance;

@@ -1,0 +1,3 @@
+//! Comparisons of pictures and scenes.
+
+mod metrics;
