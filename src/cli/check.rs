@@ -33,11 +33,14 @@ pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> 
 fn check_scene(document: &Document, context: &Context) -> Result<()> {
     let setup =
         Setup::new(document, &Registry::load(&context.options.locations.clone().for_scene(document))?)?;
-    for (name, spec) in setup.scene.volumes.iter().filter(|(_, spec)| spec.path.is_some()) {
-        let reader = spec.open(document.folder())?;
+    let is_generated = |name: &str| setup.scene.volumes.get(name).is_some_and(|spec| spec.path.is_none());
+    for (name, reader, shown) in setup.open_volumes().filter(|(name, ..)| !is_generated(name)) {
         // A truncated time series lacks its last step.
-        for time in BTreeSet::from([spec.time, reader.header().frames - 1]) {
-            scan(name, &*reader, time, None)?;
+        for time in BTreeSet::from([shown, reader.header().frames - 1]) {
+            let found = scan(name, reader, time, None)?.statistics;
+            for viewport in setup.scene.viewports.keys() {
+                setup.check_values(viewport, |volume| (volume == name).then_some(found))?;
+            }
         }
     }
     Ok(())

@@ -4,13 +4,18 @@ use serde_json::{Value, json};
 
 use super::trial::{Trial, during};
 use crate::Result;
+use crate::plugin::Reads;
 use crate::scene::Command;
 
 /// Large empty parts, thin features, and both integer and float voxels.
-fn volumes() -> [Value; 2] {
+fn volumes(reads: Reads) -> [Value; 2] {
+    let [first, second] = match reads {
+        Reads::Intensities => ["phantom", "clouds"],
+        Reads::Labels => ["phantom-labels"; 2],
+    };
     [
-        json!({"generate": "phantom", "dims": [61, 67, 58]}),
-        json!({"generate": "clouds", "dims": [45, 50, 39]}),
+        json!({"generate": first, "dims": [61, 67, 58]}),
+        json!({"generate": second, "dims": [45, 50, 39], "type": "float32"}),
     ]
 }
 
@@ -20,7 +25,7 @@ pub fn holds(trial: &mut Trial) -> Result<String> {
     if exact.is_empty() {
         return Ok("nothing is declared exact".into());
     }
-    for volume in volumes() {
+    for volume in volumes(plugin.manifest.reads) {
         trial.reset()?;
         trial.set("volumes.trial", &volume)?;
         for moved in [Command::Orbit(0.0), Command::Orbit(137.0), Command::Zoom(3.0)] {

@@ -6,6 +6,7 @@ use glam::UVec3;
 use serde_json::json;
 
 use super::trial::{Trial, during};
+use crate::plugin::Reads;
 use crate::{Error, Result};
 
 pub fn one_voxel(trial: &mut Trial) -> Result<String> {
@@ -28,6 +29,10 @@ pub fn nan(trial: &mut Trial) -> Result<String> {
 
 fn draw(trial: &mut Trial, dims: UVec3, value: impl Fn(UVec3) -> f32) -> Result<()> {
     let voxel = |index| UVec3::new(index, index / dims.x, index / dims.x / dims.y) % dims;
+    let value = |voxel| match trial.plugin.manifest.reads {
+        Reads::Intensities => value(voxel),
+        Reads::Labels => value(voxel).floor().clamp(0.0, f32::MAX),
+    };
     let bytes: Vec<u8> =
         (0..dims.element_product()).flat_map(|index| value(voxel(index)).to_le_bytes()).collect();
     let written = tempfile::NamedTempFile::new().and_then(|mut file| file.write_all(&bytes).map(|()| file));

@@ -7,7 +7,8 @@ use glam::UVec2;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::plugin::Plugin;
+use crate::formats::Generator;
+use crate::plugin::{Plugin, Reads, Registry};
 use crate::scene::{Command, Document};
 use crate::session::{Draw, Options, Session, ViewportStatus};
 use crate::{Error, Picture, Result};
@@ -30,6 +31,10 @@ impl Trial {
     pub fn open(name: &str, options: Options) -> Result<Self> {
         let mut scene = Document::parse(SCENE, Path::new("the trial scene"))?;
         scene.set("viewports.main.type", json!(name), None)?;
+        let plugin = Registry::load(&options.locations)?.get(name)?;
+        if plugin.manifest.reads == Reads::Labels {
+            scene.set("volumes.trial.generate", json!(Generator::PhantomLabels), None)?;
+        }
         let session = Session::open(&scene, options)?;
         Ok(Self { plugin: session.registry().get(name)?, session, scene })
     }

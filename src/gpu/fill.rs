@@ -12,7 +12,7 @@ use wgpu::{BindingResource, BufferUsages};
 use super::shaders::{Bound, Resources};
 use super::{Gpu, Piece, Shaders, Store, Variant};
 use crate::pacing::Timing;
-use crate::strategy::{Compute, Encoding, Fill, Layers, Load, SetSpec, Source};
+use crate::strategy::{Compute, Encoding, Fill, Layers, Load, Narrowing, SetSpec, Source};
 use crate::volume::{Statistic, Voxels};
 use crate::{Error, Result};
 
@@ -60,12 +60,12 @@ impl Store {
                 _ if !self.holds(spec.key()) => {
                     return Err(Error::input(format!("the set {} has no texture", spec.name)));
                 }
-                Fill::Voxels { source, statistic } => {
+                Fill::Voxels { source, statistic, narrowing } => {
                     let source = sources.iter().find(|known| known.id == *source);
                     let source = source.ok_or_else(|| {
                         Error::input(format!("the set {} is of another viewport's volume", spec.name))
                     })?;
-                    self.refill_voxels(gpu, &spec, source, *statistic, limit, filled)?;
+                    self.refill_voxels(gpu, &spec, source, (*statistic, *narrowing), limit, filled)?;
                 }
                 Fill::Compute(compute) => self.recompute(gpu, shaders, &spec, compute, filled)?,
                 Fill::Driven { .. } => {}
@@ -79,7 +79,7 @@ impl Store {
         gpu: &mut Gpu,
         spec: &SetSpec,
         source: &Source,
-        statistic: Statistic,
+        (statistic, narrowing): (Statistic, Option<Narrowing>),
         limit: RefillLimit,
         filled: &mut Filled,
     ) -> Result<()> {
@@ -91,8 +91,9 @@ impl Store {
         let encoding = Encoding::new(source.header(), &gpu.report().abilities);
         let stale: Vec<u32> = layers.stale(&source.volume).take(limit.layers).collect();
         // Floats can say "nothing here", so what has not arrived is clear whatever the transfer function.
+        let holds_nan = encoding.is_float() && narrowing.is_none();
         let awaited = (0..spec.dims.z)
-            .filter(|z| is_new && encoding.is_float() && source.load != Load::Complete && !stale.contains(z));
+            .filter(|z| is_new && holds_nan && source.load != Load::Complete && !stale.contains(z));
         let blank: Vec<u32> = awaited.collect();
 
         let layer_size = spec.dims.with_z(1);
@@ -122,7 +123,11 @@ impl Store {
         for batch in stale.chunks(per_batch as usize) {
             let make = |&z: &u32| {
                 let (voxels, provenance) = layers.reducer.slice(&source.volume, z);
-                (voxels.map(|voxels| (z, encoding.encode(voxels))), provenance)
+                let texels = voxels.map(|voxels| match narrowing {
+                    Some(narrowing) => Cow::Owned(narrowing.encode(&voxels, source.header().rescale)),
+                    None => encoding.encode(voxels),
+                });
+                (texels.map(|texels| (z, texels)), provenance)
             };
             let (texels, provenances): (Vec<_>, Vec<_>) = batch.par_iter().map(make).unzip();
             upload(&texels.into_iter().flatten().collect::<Vec<_>>())?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::Stage;
+use super::{Legend, Stage};
 use crate::scene::Flaw;
 use crate::strategy::{Encoding, QualityRecord, Ramps, Source, Strategy, View};
 use crate::volume::Header;
@@ -36,6 +36,11 @@ pub trait RenderType: Send + Sync {
 
     /// Adds fields to the record that [`Self::select`] is about to get.
     fn describe(&self, _view: &View, _frame: &mut FrameRecord) {}
+
+    /// The named parts of the picture, for the window to list. It runs when the provider does.
+    fn legend(&self, _view: &View) -> Option<Legend> {
+        None
+    }
 }
 
 impl<T: RenderType + ?Sized> RenderType for &T {
@@ -57,6 +62,10 @@ impl<T: RenderType + ?Sized> RenderType for &T {
 
     fn describe(&self, view: &View, frame: &mut FrameRecord) {
         (**self).describe(view, frame);
+    }
+
+    fn legend(&self, view: &View) -> Option<Legend> {
+        (**self).legend(view)
     }
 }
 

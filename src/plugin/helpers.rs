@@ -42,25 +42,29 @@ pub fn distance_map(voxels: &Arc<SetSpec>, intervals: &[[f64; 2]], encoding: &En
         let [a, b] = interval.map(|end| encoding.texel(end).clamp(-3e38, 3e38) as f32);
         [a.min(b), a.max(b)]
     };
+    let name = format!("{}/distances", voxels.name);
+    distances_from(name, block_ranges(voxels).into(), intervals.iter().map(in_texels))
+}
+
+/// A [`distance_map`] from any set with two floats per block, and open intervals of those.
+pub fn distances_from(
+    name: String,
+    ranges: Arc<SetSpec>,
+    intervals: impl Iterator<Item = [f32; 2]>,
+) -> SetSpec {
     // A buffer cannot be empty, so the list starts with an interval that is.
-    let intervals: Vec<_> =
-        [[f32::MAX, f32::MIN]].into_iter().chain(intervals.iter().map(in_texels)).collect();
+    let intervals: Vec<_> = [[f32::MAX, f32::MIN]].into_iter().chain(intervals).collect();
     let shader = "voxbench::fill_distances";
     let fill = Compute {
         passes: [Pass::new(shader, [])]
             .into_iter()
             .chain((0..3).map(|axis| Pass::new(shader, [("AXIS", axis)])))
             .collect(),
-        inputs: vec![("ranges".into(), block_ranges(voxels).into())],
+        inputs: vec![("ranges".into(), ranges.clone())],
         data: bytemuck::cast_slice(&intervals).into(),
         ..Compute::default()
     };
-    SetSpec::new(
-        format!("{}/distances", voxels.name),
-        blocks(voxels.dims),
-        TextureFormat::R32Uint,
-        Fill::Compute(fill),
-    )
+    SetSpec::new(name, ranges.dims, TextureFormat::R32Uint, Fill::Compute(fill))
 }
 
 /// The gradient at each of `voxels`, whose physical values span `range`. Bind it as `gradients` and

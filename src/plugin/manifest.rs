@@ -10,6 +10,17 @@ use crate::{Result, suggest};
 
 const VERSION: u32 = 1;
 
+/// What the values of a type's volumes are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reads {
+    /// Any numbers.
+    #[default]
+    Intensities,
+    /// Label numbers.
+    Labels,
+}
+
 /// What a render type declares.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +36,9 @@ pub struct Manifest {
     /// Whether it reads its volume piece by piece, so that the host need not load it.
     #[serde(default)]
     pub piecewise: bool,
+    /// What the conformance kit gives it to draw.
+    #[serde(default)]
+    pub reads: Reads,
     /// The most layers that it draws.
     #[serde(default = "one")]
     pub layers: usize,
@@ -83,7 +97,7 @@ impl Manifest {
         })
     }
 
-    fn check(&self) -> Result<(), Flaw> {
+    pub(super) fn check(&self) -> Result<(), Flaw> {
         require(
             self.version == VERSION,
             "version",

@@ -5,9 +5,11 @@
 //! [`Locations::compiled`], and a built-in type exports it from its `mod.rs` as the unit struct `Type`.
 
 mod api;
+mod extension;
 mod files;
 mod grids;
 mod helpers;
+mod legend;
 mod manifest;
 mod registry;
 mod schema;
@@ -20,18 +22,19 @@ mod template;
 pub use api::{Candidate, FrameRecord, RenderType, Request};
 pub use files::Folder;
 pub use grids::{Grids, Skipping, finest_grid};
-pub use helpers::{BLOCK, block_ranges, distance_map, stored_gradients};
-pub use manifest::Manifest;
+pub use helpers::{BLOCK, block_ranges, distance_map, distances_from, stored_gradients};
+pub use legend::{Legend, LegendEntry, Locate, Sight};
+pub use manifest::{Manifest, Reads};
 pub use registry::{Locations, Plugin, Registry};
 pub use schema::scene_schema;
 pub use shader_params::ShaderParams;
-pub use stage::Stage;
 pub(crate) use stage::Volumes;
+pub use stage::{Expectation, Stage};
 pub use template::{Language, write_template};
 pub use wgpu::TextureFormat;
 
 pub use crate::pacing::{Change, Controller, Forecast, Predictor, Setting, Steering, Work};
 pub use crate::strategy::{
-    AreaIndex, Binding, Compute, Driver, Encoding, Fill, Layer, Load, Outcome, Pass, Profile, QualityRecord,
-    Ramps, Region, Role, SetSpec, Source, Staged, Strategy, Update, View, Write,
+    AreaIndex, Binding, Compute, Driver, Encoding, Fill, Layer, Load, Narrowing, Outcome, Pass, Profile,
+    QualityRecord, Ramps, Region, Role, SetSpec, Source, Staged, Strategy, Update, View, Write,
 };

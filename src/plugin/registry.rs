@@ -7,13 +7,14 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 
+use super::extension::Extension;
 use super::grids::Defaults;
 use super::script::{self, Script, Scripted};
 use super::sets::{Scope, WithSets, check_sets};
 use super::{Folder, Manifest, RenderType};
 use crate::gpu::{ShaderFile, ShaderFiles};
 use crate::pacing::Parts;
-use crate::scene::{Document, Param};
+use crate::scene::{Document, Param, ProfileName};
 use crate::{Error, Result, suggest};
 
 include!(concat!(env!("OUT_DIR"), "/plugins.rs"));
@@ -80,12 +81,25 @@ pub struct Plugin {
     /// Its provider and selection.
     pub code: Arc<dyn RenderType>,
     script: Option<Arc<Script>>,
+    /// The type that it extends, if any.
+    base: Option<Arc<Plugin>>,
+    /// The device profiles under which it draws in that type's place.
+    profiles: Vec<ProfileName>,
 }
 
 impl Plugin {
     /// The module of its entry point.
     pub fn shader(&self) -> String {
-        format!("{}::main", module_name(&self.name))
+        format!("{}::main", self.module())
+    }
+
+    fn module(&self) -> String {
+        self.base.as_ref().map_or_else(|| module_name(&self.name), |base| base.module())
+    }
+
+    /// Whether it is another type with other defaults.
+    pub fn is_extension(&self) -> bool {
+        self.base.is_some()
     }
 
     /// Why each function of its script that has been stopped was.
@@ -95,7 +109,7 @@ impl Plugin {
 
     /// Where its script is or would be, as messages give it.
     pub fn script_path(&self) -> String {
-        self.path_of(script::FILE)
+        self.base.as_ref().map_or_else(|| self.path_of(script::FILE), |base| base.script_path())
     }
 
     /// The text of its script, if that is its code.
@@ -128,6 +142,7 @@ impl Registry {
         let mut shaders = read_shaders(&shared, "voxbench")?;
         let mut plugins: BTreeMap<String, Result<Arc<Plugin>>> = BTreeMap::new();
         let mut seen: Vec<Folder> = Vec::new();
+        let mut extensions = Vec::new();
         let added = locations.plugin_folders.iter().cloned().map(Folder::Disk);
         for parent in [locations.built_in("plugins", &PLUGINS)].into_iter().chain(added) {
             for folder in parent.folders_with(MANIFEST)? {
@@ -142,13 +157,55 @@ impl Registry {
                         first.path().display(),
                         folder.path().display()
                     ))),
-                    None => read_plugin(folder.clone(), locations, &march_params, &mut shaders),
+                    None => match read_yaml(&folder, MANIFEST) {
+                        Ok(document) if Extension::is_in(&document) => {
+                            seen.push(folder.clone());
+                            extensions.push((folder, document));
+                            continue;
+                        }
+                        document => document.and_then(|document| {
+                            read_plugin(folder.clone(), &document, locations, &march_params, &mut shaders)
+                        }),
+                    },
                 };
                 plugins.insert(name, plugin);
                 seen.push(folder);
             }
         }
-        Ok(Self { plugins, shaders: Arc::new(shaders), pacing: locations.pacing.clone() })
+        let mut registry = Self { plugins, shaders: Arc::new(shaders), pacing: locations.pacing.clone() };
+        for (folder, document) in extensions {
+            let (name, plugin) = (folder.name(), registry.extended(folder, &document));
+            // A namesake has left its error here.
+            registry.plugins.entry(name).or_insert(plugin);
+        }
+        Ok(registry)
+    }
+
+    fn extended(&self, folder: Folder, document: &Document) -> Result<Arc<Plugin>> {
+        let extension: Extension = document.section("")?;
+        if let Some(file) = [folder.names_ending(".wgsl")?, folder.names_ending(".rhai")?].concat().first() {
+            let cause =
+                format!("the type has the code of `{}`, so {file} would never run", extension.extends);
+            return Err(document.error("extends", cause));
+        }
+        let base = self.get(&extension.extends).map_err(|cause| document.error("extends", cause))?;
+        Ok(Arc::new(Plugin {
+            name: folder.name(),
+            folder,
+            manifest: extension.manifest(&base.manifest, document)?,
+            code: base.code.clone(),
+            script: base.script.clone(),
+            base: Some(base),
+            profiles: extension.profiles,
+        }))
+    }
+
+    /// The type that draws for a name under a device profile: one that stands in for it there, or else itself.
+    pub fn for_profile(&self, name: &str, profile: ProfileName) -> Result<Arc<Plugin>> {
+        let stands_in = |plugin: &&Arc<Plugin>| {
+            plugin.profiles.contains(&profile) && plugin.base.as_ref().is_some_and(|base| base.name == name)
+        };
+        self.plugins.values().flatten().find(stands_in).cloned().map_or_else(|| self.get(name), Ok)
     }
 
     /// The type of a name, or what is wrong with it.
@@ -186,7 +243,7 @@ impl Registry {
 
     /// A type's shaders and script, one after the other.
     pub fn own_text(&self, plugin: &Plugin) -> String {
-        let prefix = format!("{}::", module_name(&plugin.name));
+        let prefix = format!("{}::", plugin.module());
         let shaders = self.shaders.iter().filter(|(module, _)| module.starts_with(&prefix));
         shaders.map(|(_, file)| file.text.as_str()).chain(plugin.script_text()).collect::<Vec<_>>().join("\n")
     }
@@ -208,13 +265,13 @@ fn read_yaml(folder: &Folder, name: &str) -> Result<Document> {
 
 fn read_plugin(
     folder: Folder,
+    document: &Document,
     locations: &Locations,
     march_params: &IndexMap<String, Param>,
     shaders: &mut ShaderFiles,
 ) -> Result<Arc<Plugin>> {
     let name = folder.name();
-    let document = read_yaml(&folder, MANIFEST)?;
-    let manifest = Manifest::read(&document, march_params)?;
+    let manifest = Manifest::read(document, march_params)?;
     folder.read("main.wgsl")?;
     let own = read_shaders(&folder, &module_name(&name))?;
     if is_module_taken(&name, shaders) {
@@ -240,7 +297,7 @@ fn read_plugin(
         code = Arc::new(WithSets { code, sets: manifest.sets.clone(), scope });
     }
     shaders.extend(own);
-    Ok(Arc::new(Plugin { name, folder, manifest, code, script }))
+    Ok(Arc::new(Plugin { name, folder, manifest, code, script, base: None, profiles: Vec::new() }))
 }
 
 fn read_script(folder: &Folder, scope: &Scope) -> Result<Option<Arc<Script>>> {

@@ -232,4 +232,8 @@ impl RenderType for WithSets {
     fn describe(&self, view: &View, frame: &mut FrameRecord) {
         self.code.describe(view, frame);
     }
+
+    fn legend(&self, view: &View) -> Option<super::Legend> {
+        self.code.legend(view)
+    }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::scene::{Flaw, LayerSpec, Params, Scene, VolumeSpec, read_value};
-use crate::volume::{Grid, Reader};
+use crate::scene::{Flaw, LayerSpec, Params, Scene, Viewport, VolumeSpec, read_value};
+use crate::volume::{Grid, Reader, Statistics};
 
 /// The volumes that a [`Stage`] can reach.
 pub(crate) trait Volumes {
@@ -15,10 +15,23 @@ pub(crate) trait Volumes {
     fn open(&mut self, name: &str, spec: VolumeSpec) -> crate::Result<Arc<dyn Reader>>;
 }
 
+/// What a type requires of a volume's values. It is tested once they have been read.
+#[derive(Clone)]
+pub struct Expectation {
+    /// The volume's name.
+    pub volume: String,
+    /// The key below the viewport that a failure is reported at.
+    pub key: String,
+    /// Says what is wrong with the physical values.
+    pub test: fn(&Statistics) -> Result<(), String>,
+}
+
 /// A viewport as its scene states it, for its type to check and complete.
 pub struct Stage<'a> {
     /// The scene.
     pub scene: &'a Scene,
+    /// The viewport, as stated.
+    pub viewport: &'a Viewport,
     /// Where the scene's relative paths start.
     pub folder: &'a Path,
     /// The viewport's parameters. One that is left to the data is still null.
@@ -27,6 +40,8 @@ pub struct Stage<'a> {
     pub layers: Vec<LayerSpec>,
     /// Volumes that are read too, though they are no layer.
     pub needs: Vec<String>,
+    /// The viewport is not drawn while one of these fails.
+    pub expects: Vec<Expectation>,
     /// The box that rays are cut to; by default the smallest that holds the layers.
     pub space: Option<Grid>,
     pub(crate) kept: Arc<dyn Any + Send + Sync>,

@@ -11,7 +11,7 @@ use super::{Session, Setup};
 use crate::Result;
 use crate::plugin::Request;
 use crate::scene::Bytes;
-use crate::strategy::{Demand, Event, EventKind, Planner, Provide, Source};
+use crate::strategy::{Demand, Event, EventKind, Load, Planner, Provide, Source};
 
 /// Makes the volumes in host memory those of the scene, and starts reading the ones that are shown.
 pub(super) fn restock(stocks: &mut HashMap<String, Stock>, setup: &Setup, planner: &mut Planner) {
@@ -99,7 +99,14 @@ impl Session {
                 Some(state) => ViewportState { settings, ..state },
                 None => ViewportState::new(settings),
             };
-            self.viewports.insert(name.clone(), state);
+            let (viewport, resolved) = (&setup.scene.viewports[name], &setup.viewports[name]);
+            let sources = shown(&self.stocks, &resolved.volumes);
+            let view = state.settings.view(name, viewport, &setup.cameras[name], &sources, &profile);
+            let legend = resolved.plugin.code.legend(&view).map(Arc::new);
+            let loaded = |volume: &str| view.source(volume).filter(|source| source.load == Load::Complete);
+            let refusal = setup.check_values(name, |volume| Some(loaded(volume)?.volume.statistics())).err();
+            let subject = state.subject.filter(|_| refusal == state.refusal);
+            self.viewports.insert(name.clone(), ViewportState { legend, refusal, subject, ..state });
         }
         let demands = setup.viewports.iter().map(|(name, resolved)| {
             let (viewport, settings) = (&setup.scene.viewports[name], &self.viewports[name].settings);

@@ -123,6 +123,8 @@ pub struct ViewportStatus {
     pub layers: Vec<Layer>,
     /// Its space, and what its type kept.
     pub staged: Staged,
+    /// The named parts of its picture, if its type has any.
+    pub legend: Option<Arc<crate::plugin::Legend>>,
     /// The range of its first volume's values.
     pub range: [f64; 2],
     /// How many time steps its volume has.

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::settings::Settings;
 use super::volumes::Opener;
-use crate::plugin::{Plugin, Registry, Request, Stage};
+use crate::plugin::{Expectation, Plugin, Registry, Request, Stage};
 use crate::scene::{
     Camera, CameraSpec, Flaw, LayerSpec, LoadedPreset, Params, Scene, Viewport, below, require,
 };
@@ -27,6 +27,7 @@ pub(super) struct Resolved {
     /// Every volume that it reads, those of the layers first.
     pub volumes: Vec<String>,
     pub staged: Staged,
+    pub expects: Vec<Expectation>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -45,8 +46,9 @@ impl Resolved {
         registry: &Registry,
     ) -> Result<Self, Flaw> {
         let viewport = &scene.viewports[name];
-        let plugin =
-            registry.get(&viewport.render_type).map_err(|cause| ("type".to_owned(), cause.to_string()))?;
+        let plugin = registry
+            .for_profile(&viewport.render_type, scene.device.profile)
+            .map_err(|cause| ("type".to_owned(), cause.to_string()))?;
         let params = Params::resolve(&plugin.manifest.params, &viewport.params).map_err(below("params"))?;
         let most = plugin.manifest.layers;
         let too_many = || match most {
@@ -58,16 +60,18 @@ impl Resolved {
         let folder = opener.folder.clone();
         let mut stage = Stage {
             scene,
+            viewport,
             folder: &folder,
             params: &params,
             layers: viewport.stated_layers(),
             needs: Vec::new(),
+            expects: Vec::new(),
             space: None,
             kept: Arc::new(()),
             volumes: opener,
         };
         plugin.code.stage(&mut stage)?;
-        let Stage { layers, needs, space, kept, .. } = stage;
+        let Stage { layers, needs, expects, space, kept, .. } = stage;
 
         let volumes: IndexSet<_> = layers.iter().map(|layer| layer.volume.clone()).chain(needs).collect();
         let unknown = volumes.iter().find(|volume| !opener.opened.contains_key(*volume));
@@ -87,7 +91,7 @@ impl Resolved {
         });
         let layers = layers.collect::<Result<_, _>>()?;
         let (volumes, staged) = (volumes.into_iter().collect(), Staged { space, kept });
-        let resolved = Self { plugin, params, layers, volumes, staged };
+        let resolved = Self { plugin, params, layers, volumes, staged, expects };
         resolved.check_step()?;
         registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;
         resolved.check_strategy(name, scene, opener)?;

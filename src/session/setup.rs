@@ -7,8 +7,9 @@ use indexmap::IndexMap;
 use super::resolved::Resolved;
 use super::volumes::{Opened, Opener};
 use crate::Result;
-use crate::plugin::Registry;
+use crate::plugin::{Expectation, Registry};
 use crate::scene::{Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, below, require};
+use crate::volume::{Reader, Statistics};
 
 /// A scene that can be drawn.
 #[derive(Clone)]
@@ -73,8 +74,11 @@ impl Setup {
         }
         if earlier.is_none_or(|earlier| earlier.scene.viewports.is_empty()) && document.leaves_type_open() {
             let header = opener.opened[0].reader.header();
-            if let Some(plugin) =
-                registry.plugins().values().flatten().find(|plugin| plugin.code.suits(header))
+            if let Some(plugin) = registry
+                .plugins()
+                .values()
+                .flatten()
+                .find(|plugin| !plugin.is_extension() && plugin.code.suits(header))
             {
                 document.set("viewports.main.type", plugin.name.as_str().into(), None)?;
                 scene = Scene::read(&document)?;
@@ -110,6 +114,20 @@ impl Setup {
         self.scene.viewports.get(name).is_some_and(|viewport| viewport.is_same_but_for_camera(other))
             && (&self.scene.volumes, &self.scene.device) == (&scene.volumes, &scene.device)
             && registry.get(&plugin.name).is_ok_and(|current| Arc::ptr_eq(&current, plugin))
+    }
+
+    /// The name, reader and time step of each open volume, those that render types added included.
+    pub fn open_volumes(&self) -> impl Iterator<Item = (&str, &dyn Reader, u32)> {
+        self.volumes.iter().map(|(name, opened)| (name.as_str(), &*opened.reader, opened.spec.time))
+    }
+
+    /// Tests what a viewport's type requires of the values of those volumes that `summary` knows.
+    pub fn check_values(&self, viewport: &str, summary: impl Fn(&str) -> Option<Statistics>) -> Result<()> {
+        self.viewports[viewport].expects.iter().try_for_each(|Expectation { volume, key, test }| {
+            summary(volume).map_or(Ok(()), |summary| test(&summary)).map_err(|cause| {
+                self.document.error(&format!("viewports.{viewport}.{key}"), format!("`{volume}` {cause}"))
+            })
+        })
     }
 
     /// Whether a viewport reads a volume.

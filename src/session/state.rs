@@ -228,6 +228,7 @@ impl Session {
                 transfer,
                 layers,
                 staged,
+                legend: state.and_then(|state| state.legend.clone()),
                 range: sources.first().map_or([0.0; 2], |source| source.range),
                 presets_in_file: preset.map(|preset| preset.names_in_file.clone()).unwrap_or_default(),
                 channel_note: sources.iter().find_map(channel_note),

@@ -1,5 +1,7 @@
 //! What a viewport keeps from frame to frame.
 
+use std::sync::Arc;
+
 use super::pace::Pace;
 use super::settings::Settings;
 use super::state::Device;
@@ -7,6 +9,7 @@ use super::subject::Subject;
 use super::turn::{Job, Shown, Turn};
 use super::{Need, Row};
 use crate::gpu::Canvas;
+use crate::plugin::Legend;
 use crate::strategy::{Plan, State, Verdict};
 use crate::{Error, Result};
 
@@ -18,6 +21,9 @@ pub(super) struct ViewportState {
     pub verdict: Option<Verdict>,
     pub notes: Vec<String>,
     pub problem: Option<Error>,
+    pub legend: Option<Arc<Legend>>,
+    /// Why its type refuses the values of a volume, if it does.
+    pub refusal: Option<Error>,
     pub pace: Pace,
     /// What the picture shows.
     pub subject: Option<Subject>,
@@ -31,7 +37,20 @@ impl ViewportState {
     pub fn new(settings: Settings) -> Self {
         let (canvases, strategy, verdict, notes, problem, pace, subject, hurried, march_ms) =
             Default::default();
-        Self { settings, canvases, strategy, verdict, notes, problem, pace, subject, hurried, march_ms }
+        Self {
+            legend: None,
+            refusal: None,
+            settings,
+            canvases,
+            strategy,
+            verdict,
+            notes,
+            problem,
+            pace,
+            subject,
+            hurried,
+            march_ms,
+        }
     }
 
     /// Makes the next frame draw it.
@@ -79,6 +98,7 @@ impl ViewportState {
         plan: &mut Plan,
         devices: &mut [Device],
     ) -> Result<Shown> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
         if let ([], Some(refusal)) =
             (plan.held.as_slice(), plan.refusals.iter().min_by_key(|refusal| refusal.bytes))
         {

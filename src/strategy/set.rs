@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::UVec3;
 use wgpu::TextureFormat;
 
-use super::{Encoding, Profile, Source, SourceId, View};
+use super::{Encoding, Narrowing, Profile, Source, SourceId, View};
 use crate::volume::Statistic;
 
 /// Names and numbers for a shader's `#ifdef` and `#if`.
@@ -44,6 +44,8 @@ pub enum Fill {
         source: SourceId,
         /// How boxes are reduced.
         statistic: Statistic,
+        /// How they are held, if not by their [`Encoding`].
+        narrowing: Option<Narrowing>,
     },
     /// Compute shaders. The host runs them again when an input or a shader changes.
     Compute(Compute),
@@ -119,7 +121,22 @@ impl SetSpec {
         };
         let format = Encoding::new(header, &profile.abilities).format;
         let host_bytes = header.grid.voxel_count() * header.scalar.size() as u64;
-        Self { host_bytes, ..Self::new(name, dims, format, Fill::Voxels { source: source.id, statistic }) }
+        Self {
+            host_bytes,
+            ..Self::new(name, dims, format, Fill::Voxels { source: source.id, statistic, narrowing: None })
+        }
+    }
+
+    /// Like [`Self::voxels`], but in a format of the caller's choice, named like `head/full/R8Uint`.
+    pub fn narrowed(source: &Source, dims: UVec3, profile: &Profile, narrowing: Narrowing) -> Self {
+        let (mut set, format) = (Self::voxels(source, dims, profile), narrowing.format());
+        if let Fill::Voxels { narrowing: slot, .. } = &mut set.fill {
+            *slot = Some(narrowing);
+        }
+        Self {
+            host_bytes: set.host_bytes,
+            ..Self::new(format!("{}/{format:?}", set.name), dims, format, set.fill)
+        }
     }
 
     /// A set that a viewport's driver writes from its first volume, named like `main/slab`.

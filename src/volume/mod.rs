@@ -1,5 +1,6 @@
 //! Grids and voxels in host memory, their reduction, and the record of what has arrived.
 
+mod census;
 mod grid;
 mod landmarks;
 mod reader;

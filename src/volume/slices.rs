@@ -1,14 +1,14 @@
 //! One frame of a volume in host memory, as slices that arrive one by one.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::{UVec2, UVec3};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Header, Landmarks, Reader, Statistics, Voxel, Voxels};
+use super::{Header, Landmarks, Reader, Statistics, Voxel, Voxels, census};
 use crate::{Result, with_voxels};
 
 /// With fewer values than this besides 0, a volume is a label map only if its file says so.
@@ -43,6 +43,8 @@ pub struct Slice {
     voxels: Arc<Voxels>,
     size: UVec2,
     statistics: Statistics,
+    /// Its label numbers, once someone has asked.
+    numbers: Arc<OnceLock<Vec<u16>>>,
     /// How close it is to the true slice.
     pub quality: Quality,
 }
@@ -51,7 +53,8 @@ impl Slice {
     /// A slice of `size` voxels.
     pub fn new(voxels: Voxels, size: UVec2, quality: Quality) -> Self {
         assert_eq!(voxels.len() as u64, size.as_u64vec2().element_product(), "slice size");
-        Self { statistics: Statistics::of(&voxels), voxels: Arc::new(voxels), size, quality }
+        let (statistics, numbers) = (Statistics::of(&voxels), Arc::default());
+        Self { statistics, numbers, voxels: Arc::new(voxels), size, quality }
     }
 
     /// The same voxels, not copied, under another quality.
@@ -189,6 +192,14 @@ impl Volume {
         let pairs = places.iter().filter_map(|&place| self.value(place).zip(self.value(place + 1)));
         let votes = pairs.filter(|&(own, _)| own != 0.0).map(|(own, next)| if own == next { 1 } else { -1 });
         votes.sum::<i32>() > 0
+    }
+
+    /// The label numbers in what has arrived, rising. Each slice is searched only once.
+    pub fn label_numbers(&self) -> Vec<u16> {
+        let each = self.slices.par_iter().flatten().map(|slice| {
+            slice.numbers.get_or_init(|| census::numbers_in(&slice.voxels, self.header.rescale))
+        });
+        census::distinct(each.collect::<Vec<_>>().into_iter().flatten().copied())
     }
 
     /// A hash of the stored voxels.

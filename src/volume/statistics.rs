@@ -15,12 +15,21 @@ pub struct Statistics {
     pub missing: u64,
     /// Whether a 32-bit float holds every value exactly.
     pub fits_f32: bool,
+    /// A value that is no whole number, if there is one.
+    pub fraction: Option<f64>,
 }
 
 impl Statistics {
     /// The summary of no voxels.
-    pub const EMPTY: Self =
-        Self { min: f64::INFINITY, max: f64::NEG_INFINITY, sum: 0.0, valid: 0, missing: 0, fits_f32: true };
+    pub const EMPTY: Self = Self {
+        min: f64::INFINITY,
+        max: f64::NEG_INFINITY,
+        sum: 0.0,
+        valid: 0,
+        missing: 0,
+        fits_f32: true,
+        fraction: None,
+    };
 
     /// Summarises stored values.
     pub fn of(voxels: &Voxels) -> Self {
@@ -54,6 +63,8 @@ impl Statistics {
             all.sum += value;
             all.valid += 1;
             all.fits_f32 &= f64::from(value as f32) == value;
+            all.fraction =
+                all.fraction.or((value as i64 as f64 != value && value.abs() < 1e18).then_some(value));
         }
         Self { missing: values.len() as u64 - all.valid, ..all }
     }
@@ -67,6 +78,7 @@ impl Statistics {
             valid: self.valid + other.valid,
             missing: self.missing + other.missing,
             fits_f32: self.fits_f32 && other.fits_f32,
+            fraction: self.fraction.or(other.fraction),
         }
     }
 
@@ -76,7 +88,10 @@ impl Statistics {
             return self;
         };
         let sum = self.sum * rescale.slope + self.valid as f64 * rescale.intercept;
-        Self { min: low.min(high), max: low.max(high), sum, ..self }
+        // A slope that is no whole number parts the lowest stored value from the next by a fraction.
+        let suspects = self.fraction.into_iter().chain([self.min, self.max, self.max.min(self.min + 1.0)]);
+        let fraction = suspects.map(|stored| rescale.apply(stored)).find(|value| value.fract() != 0.0);
+        Self { min: low.min(high), max: low.max(high), sum, fraction, ..self }
     }
 
     /// The lowest and highest value, unless all are missing.

@@ -4,6 +4,7 @@ mod clouds;
 mod marschner_lobb;
 mod noise;
 mod phantom;
+pub(super) mod phantom_labels;
 mod shapes;
 
 use std::f32::consts::TAU;
@@ -23,6 +24,8 @@ use crate::{Result, with_voxels};
 pub enum Generator {
     /// A CT-like head in Hounsfield units.
     Phantom,
+    /// The same head as a label map of its parts.
+    PhantomLabels,
     /// The Marschner-Lobb test signal, from 0 to 1.
     MarschnerLobb,
     /// Noise clouds, from 0 to 1, with an empty border.
@@ -50,13 +53,19 @@ pub struct Recipe {
 pub fn generate(recipe: &Recipe) -> Result<Arc<dyn Reader>> {
     let (name, own_scalar, range, fill): (_, _, _, Fill) = match recipe.generator {
         Generator::Phantom => ("phantom", Scalar::I16, phantom::RANGE, phantom::fill),
+        Generator::PhantomLabels => ("labelled phantom", Scalar::U16, [0.0; 2], phantom_labels::fill),
         Generator::MarschnerLobb => ("Marschner-Lobb", Scalar::F32, [0.0, 1.0], marschner_lobb::fill),
         Generator::Clouds => ("clouds", Scalar::F32, [0.0, 1.0], clouds::fill),
     };
     let scalar = recipe.scalar.unwrap_or(own_scalar);
-    let rescale = rescale_to_fit(range, scalar, recipe.generator == Generator::Phantom);
+    let labels = recipe.generator == Generator::PhantomLabels;
+    let rescale = if labels {
+        Rescale::NONE
+    } else {
+        rescale_to_fit(range, scalar, recipe.generator == Generator::Phantom)
+    };
     let grid = Grid::with_spacing(recipe.dims.into(), recipe.spacing.map_or(DVec3::ONE, DVec3::from));
-    let header = Header { rescale, frames: recipe.frames, ..Header::new(name, grid, scalar) };
+    let header = Header { rescale, labels, frames: recipe.frames, ..Header::new(name, grid, scalar) };
     let source = Generated { header: header.clone(), seed: noise::fold_seed(recipe.seed), fill };
     Opened::new(header, source).into_reader(name.as_ref(), recipe.spacing)
 }

@@ -24,7 +24,7 @@ const KNOTS_PER_ROW: u32 = 128;
 
 const CRANIUM_CENTER: [f32; 3] = [0.0, 0.07, 0.30];
 const CRANIUM_RADII: [f32; 3] = [0.58, 0.73, 0.60];
-const EYE: [f32; 3] = [0.215, -0.52, 0.03];
+pub const EYE: [f32; 3] = [0.215, -0.52, 0.03];
 
 /// The distance to the skin, then to each tissue within it. A later tissue covers an earlier one.
 type Distances = [f32; 8];
@@ -61,7 +61,7 @@ pub fn fill(row: &Row, values: &mut [f32]) {
 }
 
 /// Leaves the inner tissues out farther than `margin` from the skin, where they cannot show.
-fn distances(position: Vec3, phase: f32, margin: f32) -> Distances {
+pub fn distances(position: Vec3, phase: f32, margin: f32) -> Distances {
     let point = position.with_x(position.x.abs());
     let jaw_point =
         point + Vec3::Z * 0.025 * (1.0 - phase.cos()) * ease(-1.6 * point.y) * ease(-4.0 * point.z - 1.0);

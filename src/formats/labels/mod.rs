@@ -7,9 +7,10 @@ use std::path::Path;
 
 use anyhow::ensure;
 
+use super::generators::phantom_labels;
 use super::source::blame;
 use super::text::{has_ending, lowercase_name};
-use super::{Options, nifti, nrrd};
+use super::{Generator, Options, nifti, nrrd};
 use crate::Result;
 
 /// One row of a label table.
@@ -58,6 +59,11 @@ pub fn of_volume(path: &Path, options: &Options) -> Result<Vec<Label>> {
     let unzipped = if lowercase_name(path).ends_with(".gz") { path.with_extension("") } else { path.into() };
     let beside = ["txt", "lut"].map(|ending| unzipped.with_added_extension(ending));
     beside.iter().find(|table| table.is_file()).map_or(Ok(Vec::new()), |table| read(table))
+}
+
+/// The table of a generated volume. Empty unless it is a label map.
+pub fn of_generator(generator: Generator) -> Vec<Label> {
+    if generator == Generator::PhantomLabels { phantom_labels::table() } else { Vec::new() }
 }
 
 /// Nothing if the file is not of a kind that can hold both voxels and a table.
