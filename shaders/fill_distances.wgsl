@@ -29,21 +29,30 @@ fn both_bytes(block: vec3i) -> u32 {
     }
     return (own << READ_SHIFT) | (nearest << (8u - READ_SHIFT));
 }
-#else
-fn both_bytes(block: vec3i) -> u32 {
-    let range = textureLoad(ranges, block, 0).xy;
-    var matters = false;
-    for (var index = 0u; index < arrayLength(&data); index++) {
-        matters = matters || (range.y > data[index].x && range.x < data[index].y);
-    }
-    return select(FARTHEST, 0u, matters) << 8u;
-}
 #endif
+
+// Whether a range meets one of the intervals from `first` to `end`.
+fn meets_interval(range: vec2f, first: u32, end: u32) -> bool {
+    var meets = false;
+    for (var index = first; index < end; index++) {
+        meets = meets || (range.y > data[index].x && range.x < data[index].y);
+    }
+    return meets;
+}
+
+// What a first pass calls for each block.
+fn mark(block: vec3i, matters: bool) {
+    textureStore(output, block, vec4u(select(FARTHEST, 0u, matters) << 8u));
+}
 
 @compute @workgroup_size(4, 4, 4)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let block = texel_of(invocation);
     if is_filled(block) {
+#ifdef AXIS
         textureStore(output, block, vec4u(both_bytes(block)));
+#else
+        mark(block, meets_interval(textureLoad(ranges, block, 0).xy, 0u, arrayLength(&data)));
+#endif
     }
 }

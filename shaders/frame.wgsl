@@ -10,8 +10,6 @@ struct Frame {
     size: vec2u,
     scene_per_world: f32,
     clip_plane_count: u32,
-    // The scene-space position of the world's origin.
-    world_origin: vec3f,
     // A point p is kept where dot(plane.xyz, p) + plane.w >= 0.
     clip_planes: array<vec4f, 12>,
 }

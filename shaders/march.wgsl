@@ -4,8 +4,8 @@
 #import voxbench::ray::{Ray, sample_place, step_share, unit_position}
 #import voxbench::sampling::{fetch, gradient}
 #import voxbench::skipping::skip_empty
-#import voxbench::transfer::{alpha_over, color_and_opacity}
-#import voxbench::volume::physical
+#import voxbench::transfer::{alpha_over, color_and_opacity, gradient_factor}
+#import voxbench::volume::{physical, volume}
 #import voxbench::work::work
 #import params::params
 #ifdef INSPECTED
@@ -57,7 +57,12 @@ virtual fn stretch_from(ray: Ray, index: f32) -> Ray {
 
 // A sample's colour, and its opacity per unit length.
 virtual fn classify(sample: Sample) -> vec4f {
-    return color_and_opacity(sample.value);
+    var material = color_and_opacity(sample.value);
+#ifdef GRADIENT_OPACITY
+    let per_world = length(gradient(sample.position, sample.fetched)) * (volume.high - volume.low) * frame.scene_per_world;
+    material.a *= gradient_factor(0u, per_world);
+#endif
+    return material;
 }
 
 // The colour of a visible sample.

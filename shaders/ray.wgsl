@@ -21,6 +21,9 @@ struct Ray {
     span: f32,
 }
 
+// Where in each step its matter is sampled. It is the ray's offset, unless the shader defines SAMPLES_AT_ENDS.
+var<private> jitter: f32 = 0.5;
+
 // Keeps its sign, and has a reciprocal.
 fn nonzero(v: vec3f) -> vec3f {
     return select(v, vec3f(1e-20), abs(v) < vec3f(1e-20));
@@ -56,9 +59,13 @@ fn cast_ray(pixel: vec2u) -> Ray {
     }
 #endif
 
-    var offset = 0.5;
 #ifdef JITTER
-    offset = f32(scramble(pixel.x + scramble(pixel.y + scramble(u32(params.seed)))) >> 8u) / 16777216.0;
+    jitter = f32(scramble(pixel.x + scramble(pixel.y + scramble(u32(params.seed)))) >> 8u) / 16777216.0;
+#endif
+#ifdef SAMPLES_AT_ENDS
+    let offset = 1.0;
+#else
+    let offset = jitter;
 #endif
     let start = unit_origin + near * unit_direction;
     return Ray(origin, direction, near, far, start, unit_direction * frame.step, max(far - near, 0.0) / frame.step, offset, 1.0);

@@ -31,24 +31,28 @@ fn nearest_texel(position: vec3f) -> f32 {
     return textureLoad(voxels, vec3i(clamp(position * volume.dims, vec3f(0.0), volume.dims - 1.0)), 0).r;
 }
 
-fn row_between(low: vec3i, high_x: i32, share: f32) -> f32 {
-    return mix(textureLoad(voxels, low, 0).r, textureLoad(voxels, vec3i(high_x, low.yz), 0).r, share);
+fn row_between(texels: texture_3d<f32>, low: vec3i, high_x: i32, share: f32) -> f32 {
+    return mix(textureLoad(texels, low, 0).r, textureLoad(texels, vec3i(high_x, low.yz), 0).r, share);
 }
 
 // Trilinear interpolation in a texture of voxels.
-fn filtered(position: vec3f) -> f32 {
+fn filtered_in(texels: texture_3d<f32>, position: vec3f) -> f32 {
 #ifdef FILTER_IN_SHADER
-    let last = vec3f(textureDimensions(voxels)) - 1.0;
+    let last = vec3f(textureDimensions(texels)) - 1.0;
     let center = clamp(position * (last + 1.0) - 0.5, vec3f(0.0), last);
     let low = vec3i(center);
     let high = vec3i(ceil(center));
     let t = fract(center);
-    let front = mix(row_between(low, high.x, t.x), row_between(vec3i(low.x, high.y, low.z), high.x, t.x), t.y);
-    let back = mix(row_between(vec3i(low.xy, high.z), high.x, t.x), row_between(vec3i(low.x, high.yz), high.x, t.x), t.y);
+    let front = mix(row_between(texels, low, high.x, t.x), row_between(texels, vec3i(low.x, high.y, low.z), high.x, t.x), t.y);
+    let back = mix(row_between(texels, vec3i(low.xy, high.z), high.x, t.x), row_between(texels, vec3i(low.x, high.yz), high.x, t.x), t.y);
     return mix(front, back, t.z);
 #else
-    return textureSampleLevel(voxels, linear, clamped(position), 0.0).r;
+    return textureSampleLevel(texels, linear, clamped(position), 0.0).r;
 #endif
+}
+
+fn filtered(position: vec3f) -> f32 {
+    return filtered_in(voxels, position);
 }
 
 // The interpolated texel. Override it to keep the voxels in another structure.

@@ -7,15 +7,20 @@ struct Ramp {
     to: vec4f,
 }
 
-struct Transfer {
+struct Table {
     first: vec4f,
-    // How many opacity units one ray step is long.
-    units_per_step: f32,
     ramps: array<Ramp, 8>,
 }
 
+struct Transfer {
+    // How many of the first layer's opacity units one ray step is long.
+    units_per_step: f32,
+    // One per layer. With GRADIENT_OPACITY, one more per layer follows, with the factor as its red.
+    tables: array<Table, #{TABLES}>,
+}
+
 @group(0) @binding(auto) var<uniform> transfer: Transfer;
-// Where there are more than 8: `first` as a ramp, then the ramps, padded to RAMPS.
+// Where there are more than 8, per table: `first` as a ramp, then the ramps, padded to RAMPS.
 @group(0) @binding(auto) var<storage> ramps: array<Ramp>;
 
 fn follow(before: vec4f, ramp: Ramp, value: f32) -> vec4f {
@@ -24,11 +29,11 @@ fn follow(before: vec4f, ramp: Ramp, value: f32) -> vec4f {
 
 // RAMPS is a constant, so these two vanish where they do not apply. No loop is used, since software
 // drivers limit the turns of all of a shader's loops together.
-fn chained(before: vec4f, index: u32, value: f32) -> vec4f {
+fn chained(before: vec4f, table: u32, index: u32, value: f32) -> vec4f {
     if index >= u32(#{RAMPS}) {
         return before;
     }
-    return follow(before, transfer.ramps[index], value);
+    return follow(before, transfer.tables[table].ramps[index], value);
 }
 
 fn bisected(found: u32, stride: u32, value: f32) -> u32 {
@@ -38,24 +43,47 @@ fn bisected(found: u32, stride: u32, value: f32) -> u32 {
     return select(found, found + stride, ramps[found + stride].start <= value);
 }
 
-// Colour, not premultiplied, and opacity per unit length.
-fn color_and_opacity(value: f32) -> vec4f {
+// A layer's colour, not premultiplied, and its opacity per unit length.
+fn looked_up(table: u32, value: f32) -> vec4f {
 #if RAMPS <= 8
-    var rgba = chained(chained(chained(chained(transfer.first, 0u, value), 1u, value), 2u, value), 3u, value);
-    rgba = chained(chained(chained(chained(rgba, 4u, value), 5u, value), 6u, value), 7u, value);
+    var rgba = chained(chained(transfer.tables[table].first, table, 0u, value), table, 1u, value);
+    rgba = chained(chained(chained(rgba, table, 2u, value), table, 3u, value), table, 4u, value);
+    rgba = chained(chained(chained(rgba, table, 5u, value), table, 6u, value), table, 7u, value);
 #else
-    var found = bisected(bisected(bisected(bisected(0u, 2048u, value), 1024u, value), 512u, value), 256u, value);
+    let first = table * u32(#{RAMPS});
+    var found = bisected(bisected(bisected(bisected(first, 2048u, value), 1024u, value), 512u, value), 256u, value);
     found = bisected(bisected(bisected(bisected(found, 128u, value), 64u, value), 32u, value), 16u, value);
     found = bisected(bisected(bisected(bisected(found, 8u, value), 4u, value), 2u, value), 1u, value);
-    let rgba = follow(ramps[max(found, 1u) - 1u].to, ramps[found], value);
+    let rgba = follow(ramps[max(found, first + 1u) - 1u].to, ramps[found], value);
 #endif
     return select(rgba, vec4f(0.0), is_missing(value));
 }
 
-// The alpha gathered over a share of a ray step: 1 - (1 - opacity)^length. Small arguments use a
-// series, since 1 - x would round them away.
-fn alpha_over(opacity: f32, share: f32) -> f32 {
-    let extinction = select(-log(1.0 - opacity), opacity * (1.0 + 0.5 * opacity), opacity < 0.005);
-    let depth = extinction * (share * transfer.units_per_step);
+// Those of the first layer.
+fn color_and_opacity(value: f32) -> vec4f {
+    return looked_up(0u, value);
+}
+
+// What a layer's opacity is multiplied by, at a gradient in physical units per world unit.
+fn gradient_factor(index: u32, magnitude: f32) -> f32 {
+    return looked_up(u32(#{TABLES}) / 2u + index, magnitude).r;
+}
+
+// Small arguments use a series in these two, since 1 - x would round them away.
+fn extinction_of(opacity: f32) -> f32 {
+    return select(-log(1.0 - opacity), opacity * (1.0 + 0.5 * opacity), opacity < 0.005);
+}
+
+fn alpha_of(depth: f32) -> f32 {
     return select(1.0 - exp(-depth), depth * (1.0 - 0.5 * depth), depth < 0.005);
+}
+
+// An extinction per `units` opacity units, with its opacity multiplied by a factor.
+fn thinned(extinction: f32, factor: f32, units: f32) -> f32 {
+    return extinction_of(min(factor * alpha_of(extinction / units), 0.9999)) * units;
+}
+
+// The alpha gathered over a share of a ray step: 1 - (1 - opacity)^length.
+fn alpha_over(opacity: f32, share: f32) -> f32 {
+    return alpha_of(extinction_of(opacity) * (share * transfer.units_per_step));
 }

@@ -1,13 +1,37 @@
 //! Direct volume rendering.
 
-use voxbench::plugin::{Candidate, FrameRecord, Grids, RenderType, Request, Skipping, Strategy};
+use voxbench::plugin::{
+    Candidate, Compute, FrameRecord, Grids, LightShaders, LightVolume, RenderType, Request, Role, Skipping,
+    Stage, Strategy, mixtures,
+};
+use voxbench::scene::Flaw;
 
 /// The `dvr` render type.
 pub struct Type;
 
+fn unlit(request: &Request) -> Vec<Strategy> {
+    match request.view.layers {
+        [] | [voxbench::plugin::Layer { isosurface: None, .. }] => {
+            Grids { skipping: Skipping::Outside(request.ramps().visible), gradients: true }.provide(request)
+        }
+        _ => mixtures(request),
+    }
+}
+
 impl RenderType for Type {
+    fn stage(&self, stage: &mut Stage) -> Result<(), Flaw> {
+        LightVolume::check(stage)
+    }
+
     fn provide(&self, request: &Request) -> Vec<Strategy> {
-        Grids { skipping: Skipping::Outside(request.ramps().visible), gradients: true }.provide(request)
+        let Some(light) = LightVolume::new(request) else { return unlit(request) };
+        let lit = |strategy: Strategy| {
+            let voxels = strategy.bindings.iter().filter(|binding| binding.role == Role::Base);
+            let inputs = voxels.map(|binding| (binding.name.clone(), binding.set.clone())).collect();
+            let medium = Compute { inputs, ..request.compute("", request.view.staged.space.dims) };
+            light.bind(strategy, request, medium, LightShaders::default())
+        };
+        unlit(&light.beside(request)).into_iter().map(lit).collect()
     }
 
     fn select(&self, ready: &[Candidate], frame: &FrameRecord) -> Option<usize> {

@@ -9,8 +9,8 @@ impl RenderType for Type {
     /// A ray is shaded once, so stored gradients would not repay their memory.
     fn provide(&self, request: &Request) -> Vec<Strategy> {
         let iso = request.view.params.number("iso").unwrap_or_default();
-        let margin = request.encoding().rounding().max(iso.abs() * 1e-6).max(1e-30);
-        Grids { skipping: Skipping::Outside(vec![[iso - margin, iso + margin]]), gradients: false }
+
+        Grids { skipping: Skipping::Outside(vec![request.encoding().around(iso)]), gradients: false }
             .provide(request)
     }
 

@@ -7,9 +7,10 @@ use wgpu::BindingResource;
 
 use super::shaders::Bound;
 use super::tiles::{self, Groups, TILES_PER_GROUP};
+use super::uniforms::Described;
 use super::{Canvas, Gpu, Shaders, Store, Variant, uniforms};
 use crate::pacing::{CostMap, Drawn, Part, PixelBox, Setting, Timing, Work};
-use crate::strategy::{Ramps, Strategy, View};
+use crate::strategy::{Strategy, View};
 use crate::{Error, Result};
 
 /// A probe is not run where it would be more of the picture than this.
@@ -37,7 +38,7 @@ pub struct March<'a> {
     canvas: &'a mut Canvas,
     inputs: MarchInputs<'a>,
     shader: Bound,
-    ramps: Ramps,
+    described: Described,
     /// What the shader wrote to `feedback`.
     pub(super) feedback: Vec<u32>,
     /// The place of each group that was last drawn, with the work of its probe tile and of its others.
@@ -54,22 +55,20 @@ impl<'a> March<'a> {
         mut inputs: MarchInputs<'a>,
     ) -> Result<Self> {
         let (view, strategy) = (inputs.view, inputs.strategy);
-        let (grid, encoding) = (view.staged.space, view.encoding());
-        let range = view.sources.first().map_or([0.0; 2], |source| source.range);
-        let ramps = Ramps::new(view.transfer, &encoding);
-
-        let switches =
-            [("SOFTWARE", gpu.report().is_software()), ("CLIPPED", view.clip.half_spaces().next().is_some())];
+        let dims = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(view.staged.space.dims);
+        let described = Described::new(view, dims);
+        let light = view.params.get("light_direction").as_array();
+        let switches = [
+            ("SOFTWARE", gpu.report().is_software()),
+            ("CLIPPED", view.clip.half_spaces().next().is_some()),
+            ("FIXED_LIGHT", light.is_some_and(|parts| parts.iter().any(|part| part.as_f64() != Some(0.0)))),
+        ];
         let defines = &mut inputs.variant.pass.defines;
         defines.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1)));
-        defines.extend(uniforms::encoding_defines(&encoding));
-        defines.insert("RAMPS".into(), uniforms::ramp_count(&ramps) as i32);
-        defines.extend(strategy.defines.clone());
+        defines.extend(described.defines.clone().into_iter().chain(strategy.defines.clone()));
         inputs.variant.params_module += &strategy.generated;
 
-        let dims = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(grid.dims);
-        canvas.put(gpu, "volume", &uniforms::volume(&grid, dims, &encoding, range));
-        canvas.put(gpu, "ramps", &uniforms::ramp_list(&ramps));
+        described.buffers.iter().for_each(|(name, bytes)| canvas.put(gpu, name, bytes));
         canvas.put(gpu, "params", inputs.params);
         canvas.put(gpu, "state", inputs.state);
         strategy.buffers.iter().for_each(|(name, bytes)| canvas.put(gpu, name, bytes));
@@ -82,7 +81,7 @@ impl<'a> March<'a> {
         ] {
             canvas.reserve(gpu, name, u64::from(words) * 4);
         }
-        apply(gpu, canvas, &inputs, &ramps, Setting::FULL);
+        apply(gpu, canvas, &inputs, &described, Setting::FULL);
 
         let mut resources = canvas.resources();
         resources.insert("linear", BindingResource::Sampler(&gpu.sampler));
@@ -98,7 +97,7 @@ impl<'a> March<'a> {
             canvas.put(gpu, "batch", &[0; 32]);
             gpu.dispatch(&shader, [1; 3], &[])?;
         }
-        Ok(Self { gpu, canvas, inputs, shader, ramps, feedback: Vec::new(), work: Vec::new() })
+        Ok(Self { gpu, canvas, inputs, shader, described, feedback: Vec::new(), work: Vec::new() })
     }
 
     /// What is wrong with the shader's text, if an earlier version draws.
@@ -132,7 +131,7 @@ fn scaled(size: UVec2, setting: Setting) -> UVec2 {
 }
 
 /// Writes the uniforms that depend on the setting.
-fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, ramps: &Ramps, setting: Setting) {
+fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, described: &Described, setting: Setting) {
     let (view, step) = (inputs.view, step(inputs, setting));
     let grid = view.staged.space;
     let aspect = f64::from(view.size.x) / f64::from(view.size.y);
@@ -141,11 +140,7 @@ fn apply(gpu: &Gpu, canvas: &mut Canvas, inputs: &MarchInputs, ramps: &Ramps, se
         "frame",
         &uniforms::frame(&grid, view.camera, view.clip, scaled(view.size, setting), aspect, step),
     );
-    canvas.put(
-        gpu,
-        "transfer",
-        &uniforms::transfer(ramps, step * grid.spacing().min_element() / view.transfer.unit),
-    );
+    canvas.put(gpu, "transfer", &described.transfer(step));
 }
 
 impl March<'_> {
@@ -183,7 +178,7 @@ impl March<'_> {
             let packed = self.canvas.groups.packed();
             self.canvas.put(self.gpu, "groups", bytemuck::cast_slice(&packed));
         }
-        apply(self.gpu, self.canvas, &self.inputs, &self.ramps, setting);
+        apply(self.gpu, self.canvas, &self.inputs, &self.described, setting);
         self.canvas.drawn = self.size(setting);
         let groups = self.canvas.groups.len();
         if groups == 0 {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use glam::UVec3;
 use serde_json::Value;
 
 use super::{Legend, Stage};
+use crate::gpu::uniforms::Described;
 use crate::scene::Flaw;
-use crate::strategy::{Encoding, QualityRecord, Ramps, Source, Strategy, View};
+use crate::strategy::{Compute, Encoding, Pass, QualityRecord, Ramps, Source, Strategy, View};
 use crate::volume::Header;
 
 /// The code of a render type.
@@ -92,6 +94,15 @@ impl Request<'_> {
     /// How that volume is held in textures.
     pub fn encoding(&self) -> Encoding {
         self.view.encoding()
+    }
+
+    /// A fill by one shader that may import `voxbench::volume`, for the viewport's box on a grid of `dims`,
+    /// `voxbench::transfer`, with a step of the smallest spacing, and `voxbench::layers`. It has no inputs yet.
+    pub fn compute(&self, shader: &str, dims: UVec3) -> Compute {
+        let described = Described::new(&self.view, dims);
+        let buffers = [described.buffers.as_slice(), &[("transfer", described.transfer(1.0))]].concat();
+        let passes = vec![Pass { shader: shader.into(), defines: described.defines }];
+        Compute { passes, buffers, ..Compute::default() }
     }
 
     /// The transfer function as shaders evaluate it.

@@ -168,7 +168,12 @@ impl Grids {
         }
         let (set, define) = stored_gradients(&voxels, source.range, &request.encoding());
         // While slices arrive, the range that scales the gradients is still changing.
-        let useful = request.view.params.is_on("lighting") && source.load != Load::Arriving;
+        let is_arriving = source.load == Load::Arriving;
+        // Packed gradients keep the direction of a steep one, and not its length.
+        let useful = match request.view.transfer.gradient_opacity.is_empty() {
+            true => request.view.params.is_on("lighting") && !is_arriving,
+            false => define != "PACKED_GRADIENTS" && !is_arriving,
+        };
         let with = Strategy { name: format!("{name}+gradients"), on_request: !useful, ..without.clone() };
         vec![with.bind("gradients", Role::Guide, set).define(define), without]
     }

@@ -9,6 +9,9 @@ use crate::strategy::{Compute, Encoding, Fill, Pass, SetSpec};
 
 /// Voxels along the edge of a block, as in `shaders/skipping.wgsl`.
 pub const BLOCK: u32 = 4;
+/// A buffer cannot be empty, so a list of intervals starts with one that is.
+pub(super) const NO_VALUES: [f32; 2] = [f32::MAX, f32::MIN];
+const DISTANCES: &str = "voxbench::fill_distances";
 
 /// The bytes of [`block_ranges`] and [`distance_map`] for a grid.
 pub(super) fn skipping_bytes(dims: UVec3) -> u64 {
@@ -38,12 +41,8 @@ pub fn block_ranges(voxels: &Arc<SetSpec>) -> SetSpec {
 /// The distance from each block to the nearest with a value in one of some open intervals of
 /// physical values. Bind it as `distances` and define `DISTANCE_MAP`.
 pub fn distance_map(voxels: &Arc<SetSpec>, intervals: &[[f64; 2]], encoding: &Encoding) -> SetSpec {
-    let in_texels = |interval: &[f64; 2]| {
-        let [a, b] = interval.map(|end| encoding.texel(end).clamp(-3e38, 3e38) as f32);
-        [a.min(b), a.max(b)]
-    };
     let name = format!("{}/distances", voxels.name);
-    distances_from(name, block_ranges(voxels).into(), intervals.iter().map(in_texels))
+    distances_from(name, block_ranges(voxels).into(), in_texels(intervals, encoding))
 }
 
 /// A [`distance_map`] from any set with two floats per block, and open intervals of those.
@@ -52,19 +51,29 @@ pub fn distances_from(
     ranges: Arc<SetSpec>,
     intervals: impl Iterator<Item = [f32; 2]>,
 ) -> SetSpec {
-    // A buffer cannot be empty, so the list starts with an interval that is.
-    let intervals: Vec<_> = [[f32::MAX, f32::MIN]].into_iter().chain(intervals).collect();
-    let shader = "voxbench::fill_distances";
-    let fill = Compute {
-        passes: [Pass::new(shader, [])]
-            .into_iter()
-            .chain((0..3).map(|axis| Pass::new(shader, [("AXIS", axis)])))
-            .collect(),
-        inputs: vec![("ranges".into(), ranges.clone())],
+    let intervals: Vec<_> = [NO_VALUES].into_iter().chain(intervals).collect();
+    let dims = ranges.dims * BLOCK;
+    let marks = Compute {
+        passes: vec![Pass::new(DISTANCES, [])],
+        inputs: vec![("ranges".into(), ranges)],
         data: bytemuck::cast_slice(&intervals).into(),
         ..Compute::default()
     };
-    SetSpec::new(name, ranges.dims, TextureFormat::R32Uint, Fill::Compute(fill))
+    distance_map_from(name, dims, marks)
+}
+
+/// A distance map over the blocks of a grid of `dims`, whose first pass calls `fill_distances::mark` on each.
+pub fn distance_map_from(name: String, dims: UVec3, mut marks: Compute) -> SetSpec {
+    marks.passes.extend((0..3).map(|axis| Pass::new(DISTANCES, [("AXIS", axis)])));
+    SetSpec::new(name, blocks(dims), TextureFormat::R32Uint, Fill::Compute(marks))
+}
+
+/// Intervals of physical values as `fill_distances::meets_interval` reads them.
+pub(super) fn in_texels(intervals: &[[f64; 2]], encoding: &Encoding) -> impl Iterator<Item = [f32; 2]> {
+    intervals.iter().map(|interval| {
+        let [a, b] = interval.map(|end| encoding.texel(end).clamp(-3e38, 3e38) as f32);
+        [a.min(b), a.max(b)]
+    })
 }
 
 /// The gradient at each of `voxels`, whose physical values span `range`. Bind it as `gradients` and

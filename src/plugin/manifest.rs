@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::MAX_LAYERS;
 use super::sets::SetDeclaration;
 use crate::scene::{Document, Flaw, Look, Param, ParamKind, require};
 use crate::{Result, suggest};
@@ -45,6 +46,9 @@ pub struct Manifest {
     /// Whether a layer may be an isosurface.
     #[serde(default)]
     pub surfaces: bool,
+    /// Whether it can use the light volume, and so has `lights` and the other light parameters.
+    #[serde(default)]
+    pub lights: bool,
     /// The transfer function that it gets where a scene gives none.
     #[serde(default)]
     pub look: Look,
@@ -62,18 +66,24 @@ pub struct Manifest {
     pub(super) sets: IndexMap<String, SetDeclaration>,
 }
 
+/// The parameters that a manifest can take over.
+pub(super) struct SharedParams {
+    pub march: IndexMap<String, Param>,
+    pub light: IndexMap<String, Param>,
+}
+
 fn one() -> usize {
     1
 }
 
 impl Manifest {
     /// Reads and checks a manifest.
-    pub(super) fn read(document: &Document, march_params: &IndexMap<String, Param>) -> Result<Self> {
+    pub(super) fn read(document: &Document, shared: &SharedParams) -> Result<Self> {
         let mut manifest: Self = document.section("")?;
         manifest.check().map_err(|flaw| document.locate(flaw))?;
-        if manifest.marches {
-            manifest.params = march_params.clone().into_iter().chain(manifest.params).collect();
-        }
+        let groups = [(manifest.marches, &shared.march), (manifest.lights, &shared.light)];
+        let inherited = groups.into_iter().filter(|(has, _)| *has).flat_map(|(_, params)| params.clone());
+        manifest.params = inherited.chain(manifest.params).collect();
         manifest.check_exact().map_err(|flaw| document.locate(flaw))?;
         Ok(manifest)
     }
@@ -102,6 +112,11 @@ impl Manifest {
             self.version == VERSION,
             "version",
             format!("this voxbench reads manifests of version {VERSION}"),
+        )?;
+        require(
+            (1..=MAX_LAYERS).contains(&self.layers),
+            "layers",
+            format!("it runs from 1 to {MAX_LAYERS}"),
         )?;
         let sections = [("params", &self.params), ("layer_params", &self.layer_params)];
         let mut all =

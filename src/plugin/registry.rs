@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use indexmap::IndexMap;
 
 use super::extension::Extension;
 use super::grids::Defaults;
+use super::manifest::SharedParams;
 use super::script::{self, Script, Scripted};
 use super::sets::{Scope, WithSets, check_sets};
 use super::{Folder, Manifest, RenderType};
 use crate::gpu::{ShaderFile, ShaderFiles};
 use crate::pacing::Parts;
-use crate::scene::{Document, Param, ProfileName};
+use crate::scene::{Document, ProfileName};
 use crate::{Error, Result, suggest};
 
 include!(concat!(env!("OUT_DIR"), "/plugins.rs"));
@@ -138,7 +138,8 @@ impl Registry {
     /// Reads all folders. A broken plug-in is kept as its error, and does not stop the others.
     pub fn load(locations: &Locations) -> Result<Self> {
         let shared = locations.built_in("shaders", &SHADERS);
-        let march_params = read_yaml(&shared, "march.yaml")?.section("")?;
+        let params_in = |file| read_yaml(&shared, file)?.section("");
+        let shared_params = SharedParams { march: params_in("march.yaml")?, light: params_in("light.yaml")? };
         let mut shaders = read_shaders(&shared, "voxbench")?;
         let mut plugins: BTreeMap<String, Result<Arc<Plugin>>> = BTreeMap::new();
         let mut seen: Vec<Folder> = Vec::new();
@@ -164,7 +165,7 @@ impl Registry {
                             continue;
                         }
                         document => document.and_then(|document| {
-                            read_plugin(folder.clone(), &document, locations, &march_params, &mut shaders)
+                            read_plugin(folder.clone(), &document, locations, &shared_params, &mut shaders)
                         }),
                     },
                 };
@@ -267,11 +268,11 @@ fn read_plugin(
     folder: Folder,
     document: &Document,
     locations: &Locations,
-    march_params: &IndexMap<String, Param>,
+    shared_params: &SharedParams,
     shaders: &mut ShaderFiles,
 ) -> Result<Arc<Plugin>> {
     let name = folder.name();
-    let manifest = Manifest::read(document, march_params)?;
+    let manifest = Manifest::read(document, shared_params)?;
     folder.read("main.wgsl")?;
     let own = read_shaders(&folder, &module_name(&name))?;
     if is_module_taken(&name, shaders) {

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use wgpu::TextureFormat;
 
 use super::{Candidate, FrameRecord, RenderType, Request, ShaderParams, Stage, block_ranges};
-use crate::gpu::uniforms;
 use crate::scene::{Flaw, Param, require};
 use crate::strategy::{Compute, Defines, Fill, Pass, Role, SetSpec, Strategy, View};
 use crate::suggest;
@@ -135,17 +134,14 @@ impl SetDeclaration {
 
         let seen = self.params.iter().map(|name| (name.clone(), scope.params[name].clone())).collect();
         let ShaderParams { module, bytes, mut defines } = ShaderParams::new(&seen, request.view.params);
-        let encoding = request.encoding();
-        let (grid, mut buffers) = (request.view.staged.space, vec![("params", bytes)]);
-        if let Some(voxels) = follows {
-            buffers.push(("volume", uniforms::volume(&grid, voxels.dims, &encoding, request.source().range)));
-            defines.extend(uniforms::encoding_defines(&encoding));
-        }
-        if self.transfer {
-            let (ramps, voxel) = (request.ramps(), grid.spacing().min_element());
-            buffers.push(("transfer", uniforms::transfer(&ramps, voxel / request.view.transfer.unit)));
-            buffers.push(("ramps", uniforms::ramp_list(&ramps)));
-            defines.insert("RAMPS".into(), uniforms::ramp_count(&ramps) as i32);
+        let mut buffers = vec![("params", bytes)];
+        if follows.is_some() || self.transfer {
+            let described = request.compute("", follows.map_or(UVec3::ONE, |voxels| voxels.dims));
+            let is_seen = |name: &str| if name == "volume" { follows.is_some() } else { self.transfer };
+            buffers.extend(described.buffers.into_iter().filter(|(name, _)| is_seen(name)));
+            let all = described.passes.into_iter().flat_map(|pass| pass.defines);
+            let of_transfer = ["RAMPS", "TABLES", "GRADIENT_OPACITY"];
+            defines.extend(all.filter(|(name, _)| self.transfer || !of_transfer.contains(&name.as_str())));
         }
         let passes = self.passes.iter().map(|pass| Pass {
             shader: format!("{}::{}", scope.module, pass.shader.trim_end_matches(".wgsl")),

@@ -26,7 +26,7 @@ pub use pacing::{Adapt, Balance, Pacing, Target};
 pub use params::{Param, ParamKind, Params};
 pub use preset::LoadedPreset;
 pub use timeline::{Command, Paint, Timeline};
-pub use transfer::{Look, Point, Transfer, TransferSpec};
+pub use transfer::{GradientPoint, Look, Point, Transfer, TransferSpec, check_color};
 pub use units::{Bytes, Milliseconds};
 pub use volume_spec::{Order, Stream, VolumeSpec};
 

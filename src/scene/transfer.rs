@@ -31,6 +31,16 @@ fn white() -> [f32; 3] {
     [1.0; 3]
 }
 
+/// One control point of the factor by which the gradient multiplies opacity.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GradientPoint {
+    /// The length of the gradient, in physical units per world unit.
+    pub magnitude: f64,
+    /// The factor, 0 to 1.
+    pub opacity: f32,
+}
+
 /// What a scene states of a transfer function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -48,6 +58,9 @@ pub struct TransferSpec {
     /// The lowest and highest physical value over which the preset is spread.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
+    /// A factor on opacity, by rising magnitude of the gradient.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gradient_opacity: Vec<GradientPoint>,
 }
 
 /// The kind of transfer function that a render type gets where the scene gives no points.
@@ -70,9 +83,12 @@ pub struct Transfer {
     pub unit: f64,
     /// At least one point, by rising value.
     pub points: Vec<Point>,
+    /// A factor on opacity, by rising magnitude; 1 if there are none.
+    pub gradient_opacity: Vec<GradientPoint>,
 }
 
-pub(super) fn check_color(color: [f32; 3], key: &str) -> Result<(), Flaw> {
+/// Checks that a colour runs from 0 to 1.
+pub fn check_color(color: [f32; 3], key: &str) -> Result<(), Flaw> {
     let in_range = color.iter().all(|channel| (0.0..=1.0).contains(channel));
     require(in_range, key, "red, green and blue run from 0 to 1; divide 8-bit values by 255")
 }
@@ -91,6 +107,18 @@ impl TransferSpec {
             require(has_preset, "range", "it belongs with `preset` or `path`")?;
             require(low < high, "range", "the first value must be below the second")?;
             require(low.abs().max(high.abs()) < 1e37, "range", "it must lie within 1e37 of 0")?;
+        }
+        let factors = &self.gradient_opacity;
+        require(
+            factors.len() <= MAX_POINTS,
+            "gradient_opacity",
+            format!("there may be at most {MAX_POINTS}"),
+        )?;
+        for (index, point) in factors.iter().enumerate() {
+            let least = index.checked_sub(1).map_or(0.0, |before| factors[before].magnitude);
+            let key = |name: &str| format!("gradient_opacity.{index}.{name}");
+            require((least..1e37).contains(&point.magnitude), key("magnitude"), "they rise from 0")?;
+            require((0.0..=1.0).contains(&point.opacity), key("opacity"), "it runs from 0 to 1")?;
         }
         let Some(points) = &self.points else { return Ok(()) };
         require(
@@ -129,7 +157,7 @@ impl TransferSpec {
             Some(preset) => preset.points(self.range, landmarks, &automatic),
             None => self.points.clone().unwrap_or(automatic),
         };
-        Transfer { unit, points }
+        Transfer { unit, points, gradient_opacity: self.gradient_opacity.clone() }
     }
 }
 
@@ -145,6 +173,11 @@ where
 }
 
 impl Transfer {
+    /// A function of the value alone.
+    pub fn new(unit: f64, points: Vec<Point>) -> Self {
+        Self { unit, points, gradient_opacity: Vec::new() }
+    }
+
     /// The opacity of a physical value.
     pub fn opacity(&self, value: f64) -> f32 {
         sample(&self.points, value, |point| point.opacity)

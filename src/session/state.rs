@@ -275,7 +275,8 @@ impl Session {
             for ((volume, transfer), drawn) in transfers.chain(of_layers).zip(status.layers) {
                 if *volume == drawn.volume && drawn.isosurface.is_none() {
                     let (unit, points) = (Some(drawn.transfer.unit), Some(drawn.transfer.points));
-                    *transfer = TransferSpec { unit, points, ..TransferSpec::default() };
+                    let gradient_opacity = drawn.transfer.gradient_opacity;
+                    *transfer = TransferSpec { unit, points, gradient_opacity, ..TransferSpec::default() };
                 }
             }
             viewport.params =

@@ -212,8 +212,10 @@ impl Turn<'_> {
         };
         let reported = driver.as_mut().and_then(|driver| driver.finish(&self.view, &feedback).quality);
         let record = reported.or_else(|| self.devices[0].store.quality(strategy, self.job.sources));
-        self.shown.verdict =
-            Some(Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale));
+        self.shown.verdict = Some(
+            Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale)
+                .despite(&strategy.compromises),
+        );
         self.shown.hurried = setting != Setting::FULL;
         self.shown.row.strategy = strategy.label();
         Ok(())

@@ -85,6 +85,12 @@ impl Encoding {
         if exact { 0.0 } else { self.scale.abs().max(self.offset.abs()) * 2_f64.powi(-22) }
     }
 
+    /// The narrowest open interval of physical values that surely holds one, after rounding.
+    pub fn around(&self, value: f64) -> [f64; 2] {
+        let margin = self.rounding().max(value.abs() * 1e-6).max(1e-30);
+        [value - margin, value + margin]
+    }
+
     /// The texels of some voxels. Values that are not finite become NaN.
     pub fn encode<'a>(&self, voxels: Cow<'a, Voxels>) -> Cow<'a, Voxels> {
         let finite_or_nan = |value: f32| if value.is_finite() { value } else { f32::NAN };

@@ -24,6 +24,8 @@ pub struct Strategy {
     pub generated: String,
     /// The grid that the shader samples, if not that of the base binding.
     pub grid: Option<UVec3>,
+    /// What it gives up, beyond the grid of its voxels and its step. The quality record lists these.
+    pub compromises: Vec<String>,
     /// Multiplies the ray step.
     pub step_factor: f64,
     /// Whether it is provisioned only for a viewport that names it.
@@ -70,6 +72,7 @@ impl Strategy {
             buffers: Vec::new(),
             generated: String::new(),
             grid: None,
+            compromises: Vec::new(),
             step_factor: 1.0,
             on_request: false,
             forecast: false,

@@ -116,6 +116,15 @@ impl QualityRecord {
 }
 
 impl Verdict {
+    /// The same, with more things that were given up.
+    pub fn despite(mut self, compromises: &[String]) -> Self {
+        self.causes.extend_from_slice(compromises);
+        if self.state == State::Lossless && !compromises.is_empty() {
+            self.state = State::Reduced;
+        }
+        self
+    }
+
     /// Judges a picture by its data, if it has any, and by how much coarser than asked its step and
     /// pixels are. A reduced grid counts at any zoom: averaging before a transfer function is not
     /// averaging after it.

@@ -87,7 +87,7 @@ impl Desk {
         Self {
             source: Source::new("data", file.clone(), 0, Load::Piecewise),
             params: Params::resolve(&registry.get("bricked").unwrap().manifest.params, &stated).unwrap(),
-            transfer: Transfer { unit: 1.0, points: vec![point(100.0, 0.0), point(200.0, 1.0)] },
+            transfer: Transfer::new(1.0, vec![point(100.0, 0.0), point(200.0, 1.0)]),
             camera: Camera { position: target.with_x(-1000.0), target, up: DVec3::Z, projection },
             profile: Profile::new(&Device::default(), abilities),
             clip: Clip::default(),

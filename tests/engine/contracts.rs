@@ -66,7 +66,7 @@ impl Host {
             staged: &voxbench::plugin::Staged::new(source.header().grid),
             params: &Params::resolve(&self.registry.get("dvr").unwrap().manifest.params, &Default::default())
                 .unwrap(),
-            transfer: &Transfer { unit: 1.0, points: vec![point(threshold, 0.0), point(255.0, 1.0)] },
+            transfer: &Transfer::new(1.0, vec![point(threshold, 0.0), point(255.0, 1.0)]),
             camera: &CameraSpec::default().resolve(&source.header().grid, 1.0).unwrap(),
             size: UVec2::ONE,
             profile,
