@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{check, info, plugin, render, replay};
+use super::{check, info, plugin, render, replay, reproduce};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,7 +15,8 @@ Examples:
   voxbench plugin new x-ray                 start a render type
   voxbench replay head -o run --set 'device.budget=8 MiB'
 
-Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable GPU or the device was lost.";
+Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable GPU or the device was lost,
+130 interrupted.";
 
 /// A research workbench for volume rendering. Without a command it opens the window.
 #[derive(Parser)]
@@ -34,6 +35,8 @@ pub enum Action {
     Render(render::Arguments),
     /// Play a scene's timeline without a window, and write its measurements and a report
     Replay(replay::Arguments),
+    /// Draw a finished run again with its recorded timings, and check that nothing has changed
+    Reproduce(reproduce::Arguments),
     /// Say what a volume file holds
     Info(info::Arguments),
     /// Validate a scene or a plug-in folder without measuring

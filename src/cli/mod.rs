@@ -5,10 +5,12 @@ mod check;
 mod console;
 mod context;
 mod info;
+mod interrupt;
 mod lists;
 mod plugin;
 mod render;
 mod replay;
+mod reproduce;
 mod scan;
 mod window;
 
@@ -26,9 +28,13 @@ pub fn main(locations: Locations) -> ExitCode {
     // The context is gone, and its progress bars with it, before anything is printed.
     let output = run(arguments, &Context::new(shared, locations));
     let Err(error) = output.and_then(|output| console::print(&output)) else { return ExitCode::SUCCESS };
-    console::say(format!("error: {error}"));
+    // An interrupted command has said what it kept.
+    if error != Error::Cancelled {
+        console::say(format!("error: {error}"));
+    }
     ExitCode::from(match error {
-        Error::Failed(_) | Error::Cancelled => 1,
+        Error::Failed(_) => 1,
+        Error::Cancelled => interrupt::EXIT_STATUS,
         Error::Input(_) => 2,
         Error::Gpu(_) => 3,
     })
@@ -40,6 +46,7 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         None => window::run(arguments.scene.as_deref(), context),
         Some(Action::Render(arguments)) => render::run(&arguments, context),
         Some(Action::Replay(arguments)) => replay::run(&arguments, context),
+        Some(Action::Reproduce(arguments)) => reproduce::run(&arguments, context),
         Some(Action::Info(arguments)) => info::run(&arguments, context),
         Some(Action::Check(arguments)) => check::run(&arguments, context),
         Some(Action::Adapters { json }) => lists::adapters(json),

@@ -114,6 +114,8 @@ pub struct Gpu {
     pub(super) sampler: wgpu::Sampler,
     pub(super) staging: Option<wgpu::Buffer>,
     pub(super) submission_ms: f64,
+    /// What its clock readings pass through.
+    pub tape: crate::pacing::Tape,
     /// Devices with the same number share one adapter.
     pub adapter_number: usize,
     report: AdapterReport,
@@ -196,6 +198,7 @@ impl Gpu {
             queue,
             sampler,
             staging: None,
+            tape: Default::default(),
             adapter_number: number,
             submission_ms,
             report,

@@ -102,6 +102,7 @@ impl Store {
             None => (BATCH_BYTES / (spec.bytes() / u64::from(spec.dims.z)))
                 .max(rayon::current_num_threads() as u64),
         };
+        let tape = gpu.tape.clone();
         let mut upload = |layers: &[(u32, Cow<Voxels>)]| -> Result<()> {
             let pieces = layers.iter().map(|(z, texels)| Piece {
                 texture: &stored.texture,
@@ -135,7 +136,7 @@ impl Store {
                 .iter()
                 .zip(provenances)
                 .for_each(|(&z, provenance)| layers.mark_filled(z, &source.volume, provenance));
-            if limit.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            if limit.deadline.is_some_and(|deadline| tape.late(Instant::now() > deadline)) {
                 break;
             }
         }

@@ -4,7 +4,7 @@ use std::thread;
 
 use super::March;
 use crate::Result;
-use crate::pacing::{Balancer, Drawn, Part, PixelBox, Rig, Setting, Timing};
+use crate::pacing::{Balancer, Drawn, Part, PixelBox, Rig, Setting, Tape, Timing, Work};
 use crate::scene::Balance;
 
 /// Safe for colour-blind readers, as red, green, blue and strength.
@@ -22,6 +22,12 @@ pub struct Team<'a, 'b> {
     pub tint: bool,
     /// Each device's time in the last pass.
     pub times_ms: Vec<f64>,
+    /// What the passes are reported through.
+    pub tape: &'b Tape,
+    /// Whether a pass leaves nothing behind but its picture.
+    pub can_skim: bool,
+    /// What the shaders counted in the last pass, whatever the tape says.
+    pub counted: Work,
 }
 
 impl Team<'_, '_> {
@@ -50,6 +56,8 @@ impl Team<'_, '_> {
                 .map(|thread| thread.join().expect("drawing does not panic"))
                 .collect::<Result<Vec<_>>>()
         })?;
+        self.counted = parts.iter().fold(Work::default(), |sum, part| sum + part.probe + part.rest);
+        let parts: Vec<_> = parts.into_iter().map(|part| self.tape.pass(part)).collect();
         self.balancer.learn(&parts);
         self.balancer.costs = March::cost_map(&self.marches, setting);
         self.times_ms = parts.iter().map(|part| part.timing.ms).collect();
@@ -64,7 +72,7 @@ impl Team<'_, '_> {
         for (other, &area) in others.iter_mut().zip(&boxes[1..]) {
             joined.timing += first.take_from(other, area)?;
         }
-        Ok(joined)
+        Ok(Drawn { timing: self.tape.spent(joined.timing), ..joined })
     }
 }
 
@@ -78,6 +86,12 @@ impl Rig for Team<'_, '_> {
     }
 
     fn draw(&mut self, setting: Setting, part: Part, expected_ms: Option<f64>) -> Result<Drawn> {
+        if let Some(taped) = (self.can_skim && self.marches.len() == 1).then(|| self.tape.skim()).flatten() {
+            self.counted = taped.probe + taped.rest;
+            return Ok(taped);
+        }
+        // Submissions that are sized for a faster GPU could hang this one.
+        let expected_ms = expected_ms.filter(|_| !self.tape.is_playing());
         if part != Part::Probe && self.marches.len() > 1 {
             return self.draw_shared(setting, expected_ms);
         }
@@ -86,6 +100,7 @@ impl Rig for Team<'_, '_> {
         if self.marches.len() > 1 {
             self.balancer.costs = March::cost_map(&self.marches[..1], setting);
         }
-        Ok(drawn)
+        self.counted = drawn.probe + drawn.rest;
+        Ok(self.tape.pass(drawn))
     }
 }

@@ -3,16 +3,24 @@
 pub mod compare;
 mod distribution;
 mod holding;
+mod pictures;
+mod playthrough;
 mod provenance;
 mod replay;
 mod report;
+mod reproduce;
 mod run_folder;
+mod run_writer;
+mod stored_run;
 mod summary;
 mod table;
+mod timings;
 
 pub use distribution::Distribution;
 pub use holding::{Forecast, Holding};
 pub use provenance::{DataHash, Provenance};
-pub use replay::Replay;
+pub use replay::{Method, Replay};
+pub use reproduce::{Agreement, Reproduction, Sought};
 pub use run_folder::RunFolder;
+pub use stored_run::{SceneFile, StoredRun};
 pub use summary::{FirstFrame, Summary, Totals, ViewportSummary};

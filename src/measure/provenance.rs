@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use glam::UVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::playthrough::Playthrough;
 use crate::Result;
 use crate::gpu::AdapterReport;
-use crate::scene::{Document, Timeline};
-use crate::session::Session;
-use crate::strategy::{Load, Source, SourceId};
+use crate::session::{Frame, Session};
+use crate::strategy::{EventKind, Load, Source, SourceId};
 use crate::volume::{Lattice, Volume};
 
 /// Voxels per axis that stand for a volume which may be larger than memory.
@@ -40,7 +40,7 @@ pub struct Provenance {
 }
 
 /// The identity of one time step of a volume.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DataHash {
     /// The volume's name in the scene.
     pub volume: String,
@@ -54,7 +54,7 @@ pub struct DataHash {
 
 impl Provenance {
     /// Describes a session that has read its files and drawn nothing.
-    pub(super) fn new(document: &Document, timeline: &Timeline, session: &Session) -> Self {
+    pub(super) fn new(Playthrough { document, timeline, session, .. }: &Playthrough) -> Self {
         let mut scene = json!(session.resolved_scene());
         scene["timeline"] = json!(timeline);
         scene["timeline"]["frames"] = timeline.frames().into();
@@ -76,8 +76,15 @@ impl Provenance {
         provenance
     }
 
-    /// Adds the data and shaders that the session has come to use.
-    pub(super) fn extend(&mut self, session: &Session) {
+    /// Adds the data and shaders that the session has come to use in a frame.
+    pub(super) fn follow(&mut self, frame: &Frame, session: &Session) {
+        // New data or another render type always makes the providers run.
+        if frame.events.iter().any(|event| event.kind == EventKind::Rebuild) {
+            self.extend(session);
+        }
+    }
+
+    fn extend(&mut self, session: &Session) {
         self.shaders.extend(session.shader_hashes());
         for name in session.document().tree()["volumes"].as_object().into_iter().flat_map(|all| all.keys()) {
             let Some(source) = session.source(name).filter(|source| self.hashed.insert(source.id)) else {

@@ -1,112 +1,156 @@
-//! Plays a timeline without a window and records it.
+//! Measuring: plays a timeline without a window, times it afresh and records it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::report::{self, Thumbnail, Trace};
-use super::run_folder::{EVENTS, FORECASTS, FRAMES, REPORT, SUMMARY};
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::playthrough::Playthrough;
+use super::run_folder::REPEATS;
+use super::run_writer::RunWriter;
 use super::summary::Tally;
-use super::{Provenance, RunFolder, Summary};
-use crate::scene::{Command, Document, Timeline};
-use crate::session::{Draw, Frame, Options, Row, Session};
-use crate::strategy::{Event, EventKind};
+use super::table::Table;
+use super::{Distribution, Provenance, RunFolder, Summary};
+use crate::scene::Document;
+use crate::session::{Frame, Options, Row};
 use crate::{Error, Result};
 
-/// A row of `forecasts.csv`, which exists where a scene watches predictors.
-#[derive(serde::Serialize)]
-struct Watched {
-    frame: u64,
-    viewport: String,
-    predictor: String,
-    predicted_ms: f64,
-    gpu_ms: f64,
+/// A wait between frames notices an interruption within this time.
+const WAIT_SLICE: Duration = Duration::from_millis(50);
+
+/// How a [`Replay`] measures, and what it keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Method {
+    /// The frames that are drawn and thrown away first, to build pipelines and raise the GPU's clocks.
+    pub warmup: u32,
+    /// How often the timeline is played, each time from an empty GPU.
+    pub repeats: u32,
+    /// Whether every picture of the first repeat is kept as a PNG file.
+    pub pictures: bool,
 }
 
-impl Watched {
-    fn of(row: &Row) -> impl Iterator<Item = Self> {
-        let Row { frame, gpu_ms, .. } = *row;
-        row.watched.iter().cloned().map(move |(predictor, predicted_ms)| Self {
-            frame,
-            viewport: row.viewport.clone(),
-            predictor,
-            predicted_ms,
-            gpu_ms,
-        })
+impl Default for Method {
+    fn default() -> Self {
+        Self { warmup: 3, repeats: 1, pictures: false }
     }
+}
+
+/// A row of `repeats.csv`.
+#[derive(Default, Serialize)]
+struct Repeated {
+    repeat: u32,
+    #[serde(flatten)]
+    row: Row,
 }
 
 /// A scene that is loaded and ready to be played.
 pub struct Replay {
-    session: Session,
-    timeline: Timeline,
-    provenance: Provenance,
+    play: Playthrough,
+    method: Method,
 }
 
 impl Replay {
     /// Opens a scene and waits for its files.
     pub fn open(document: &Document, options: Options) -> Result<Self> {
-        let mut session = Session::open(document, Options { interactive: false, ..options })?;
-        session.wait_for_files()?;
-        let timeline = Timeline::read(document)?;
-        Ok(Self { provenance: Provenance::new(document, &timeline, &session), session, timeline })
+        Ok(Self { play: Playthrough::open(document, options)?, method: Method::default() })
     }
 
-    /// How many frames it will draw.
+    /// The same with another method than the default.
+    pub fn with(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// How many frames its timeline has.
     pub fn frames(&self) -> u32 {
-        self.timeline.frames()
+        self.play.timeline.frames()
     }
 
     /// Draws every frame, waiting for `interval` between them, and writes the run's files. `on_frame`
-    /// hears of each frame once its rows are written. A run that an error stops still gets its
-    /// summary and report.
+    /// hears of each frame of each repeat once its rows are written. A run that an error or
+    /// `Options::cancel` stops still gets its summary and report.
     pub fn run(
         mut self,
         folder: &RunFolder,
         interval: Option<Duration>,
         mut on_frame: impl FnMut(&Frame),
     ) -> Result<Summary> {
-        folder.prepare()?;
-        let mut rows = folder.table(FRAMES, &Row::default())?;
-        let mut events = folder.table(EVENTS, &Event::new(EventKind::Problem, "", ""))?;
-        let mut forecasts = None;
-        let (mut tally, mut trace) = (Tally::new(self.frames()), Trace::new(self.frames()));
-        let played = self.timeline.commands().enumerate().try_for_each(|(index, commands)| {
-            std::thread::sleep(interval.filter(|_| index > 0).unwrap_or_default());
-            let frame = self.draw_after(&commands).map_err(|error| match error {
-                Error::Input(cause) => Error::input(format!("frame {index}: {cause}")),
-                other => other,
-            })?;
-            events.append(&frame.events)?;
-            rows.append(&frame.rows)?;
-            let watched: Vec<_> = frame.rows.iter().flat_map(Watched::of).collect();
-            if let (Some(example), None) = (watched.first(), &forecasts) {
-                forecasts = Some(folder.table(FORECASTS, example)?);
-            }
-            forecasts.iter_mut().try_for_each(|table| table.append(&watched))?;
-            tally.add(&frame);
-            trace.add(&frame);
-            on_frame(&frame);
-            Ok(())
-        });
+        self.warm_up()?;
+        let (frames, Self { mut play, method }) = (self.frames(), self);
+        let mut provenance = Provenance::new(&play);
+        let mut writer = RunWriter::new(folder, &play, method.pictures)?;
+        let mut repeats = (method.repeats > 1).then(|| Repeats::new(folder, frames)).transpose()?;
 
-        let thumbnails = Thumbnail::of_all(&mut self.session);
-        let summary = Summary {
-            stopped: played.as_ref().err().map(Error::to_string),
+        let played = (0..method.repeats.max(1)).try_for_each(|repeat| {
+            play.rewind()?;
+            let played = (0..frames).try_for_each(|index| {
+                interval.filter(|_| index > 0).map_or(Ok(()), |interval| wait(&play, interval))?;
+                play.session.tape().record();
+                let frame = play.step()?;
+                let readings = play.session.tape().stop();
+                if repeat == 0 {
+                    provenance.follow(&frame, &play.session);
+                    writer.add(&frame, &readings, &mut play.session)?;
+                } else {
+                    writer.tally.add_times(&frame);
+                }
+                repeats.iter_mut().try_for_each(|repeats| repeats.add(repeat, &frame))?;
+                on_frame(&frame);
+                Ok(())
+            });
+            if repeat == 0 {
+                writer.end_frames(&mut play.session, &played);
+            }
+            played.map(|()| repeats.iter_mut().for_each(|repeats| repeats.end_one(&provenance)))
+        });
+        writer.finish(provenance, played, |summary| Summary {
             interval_ms: interval.map(|interval| interval.as_secs_f64() * 1e3),
-            ..tally.into_summary(self.provenance)
-        };
-        let written = folder
-            .write(SUMMARY, &format!("{:#}\n", serde_json::json!(summary)))
-            .and_then(|()| folder.write(REPORT, &report::page(&summary, &trace, &thumbnails)));
-        played.and(written).map(|()| summary)
+            warmup: method.warmup,
+            repeats: repeats.map(|repeats| repeats.gpu_ms).unwrap_or_default(),
+            ..summary
+        })
     }
 
-    fn draw_after(&mut self, commands: &[Command]) -> Result<Frame> {
-        commands.iter().try_for_each(|command| self.session.apply(command))?;
-        let frame = self.session.draw(Draw::All)?;
-        // New data or another render type always makes the providers run.
-        if frame.events.iter().any(|event| event.kind == EventKind::Rebuild) {
-            self.provenance.extend(&self.session);
+    fn warm_up(&mut self) -> Result<()> {
+        match (0..self.method.warmup).try_for_each(|_| self.play.step().map(drop)) {
+            // The run will meet the same bad input, and keep the frames before it.
+            Ok(()) | Err(Error::Input(_)) => self.play.rewind(),
+            failed => failed,
         }
-        Ok(frame)
+    }
+}
+
+fn wait(play: &Playthrough, interval: Duration) -> Result<()> {
+    let start = Instant::now();
+    while let Some(left) = interval.checked_sub(start.elapsed()) {
+        play.check_cancel()?;
+        std::thread::sleep(left.min(WAIT_SLICE));
+    }
+    Ok(())
+}
+
+/// Keeps the repeats of a run apart.
+struct Repeats {
+    rows: Table<Repeated>,
+    frames: u32,
+    current: Tally,
+    gpu_ms: Vec<IndexMap<String, Distribution>>,
+}
+
+impl Repeats {
+    fn new(folder: &RunFolder, frames: u32) -> Result<Self> {
+        let rows = folder.table(REPEATS, &Repeated::default())?;
+        Ok(Self { rows, frames, current: Tally::new(frames), gpu_ms: Vec::new() })
+    }
+
+    fn add(&mut self, repeat: u32, frame: &Frame) -> Result<()> {
+        self.current.add_times(frame);
+        self.rows
+            .append(&frame.rows.iter().map(|row| Repeated { repeat, row: row.clone() }).collect::<Vec<_>>())
+    }
+
+    fn end_one(&mut self, provenance: &Provenance) {
+        let ended = std::mem::replace(&mut self.current, Tally::new(self.frames));
+        let viewports = ended.into_summary(provenance.clone()).viewports.into_iter();
+        self.gpu_ms.push(viewports.filter_map(|(name, viewport)| Some((name, viewport.gpu_ms?))).collect());
     }
 }

@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::pictures;
 use super::table::Table;
 use crate::{Error, Result};
 
 pub(super) const FRAMES: &str = "frames.csv";
 pub(super) const EVENTS: &str = "events.csv";
 pub(super) const FORECASTS: &str = "forecasts.csv";
+pub(super) const TIMINGS: &str = "timings.csv";
+pub(super) const REPEATS: &str = "repeats.csv";
+pub(super) const SCENE: &str = "scene.json";
 pub(super) const SUMMARY: &str = "summary.json";
 pub(super) const REPORT: &str = "report.html";
-const FILES: [&str; 5] = [FRAMES, EVENTS, FORECASTS, SUMMARY, REPORT];
+const FILES: [&str; 8] = [FRAMES, EVENTS, FORECASTS, TIMINGS, REPEATS, SCENE, SUMMARY, REPORT];
 
 /// A place for a run's files. Other files in it are left alone.
 pub struct RunFolder {
@@ -29,12 +33,23 @@ impl RunFolder {
         if path.exists() && !path.is_dir() {
             return Err(Error::in_file(path, "it is a file, and a run needs a folder"));
         }
-        match FILES.iter().map(|name| path.join(name)).find(|file| file.symlink_metadata().is_ok()) {
+        let folder = Self { path: path.into(), replace };
+        match folder.earlier_files().next() {
             Some(file) if !replace => {
                 Err(Error::in_file(&file, "it exists; name another folder, or replace it with --force"))
             }
-            _ => Ok(Self { path: path.into(), replace }),
+            _ => Ok(folder),
         }
+    }
+
+    fn earlier_files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let named = FILES.map(|name| self.path.join(name)).into_iter();
+        named.filter(|file| file.symlink_metadata().is_ok()).chain(pictures::all_in(&self.path))
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Where the report is written.
@@ -44,10 +59,11 @@ impl RunFolder {
 
     /// Makes the folder. An earlier run goes whole, or a killed run would lie beside another's summary.
     pub(super) fn prepare(&self) -> Result<()> {
-        std::fs::create_dir_all(&self.path).map_err(|cause| Error::in_file(&self.path, cause))?;
-        let mut earlier = FILES.iter().filter(|_| self.replace).map(|name| self.path.join(name));
-        earlier.try_for_each(|file| match std::fs::remove_file(&file) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::in_file(&file, cause)),
+        make_folder(&self.path)?;
+        self.earlier_files().filter(|_| self.replace).try_for_each(|file| match std::fs::remove_file(&file) {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => {
+                Err(Error::in_file(&file, format!("cannot replace it: {cause}")))
+            }
             _ => Ok(()),
         })
     }
@@ -55,7 +71,8 @@ impl RunFolder {
     /// Fails on an existing file, so that of two runs that start together only one gets the folder.
     fn create(&self, name: &str) -> Result<(PathBuf, File)> {
         let path = self.path.join(name);
-        let file = File::create_new(&path).map_err(|cause| Error::in_file(&path, cause))?;
+        path.parent().map_or(Ok(()), make_folder)?;
+        let file = File::create_new(&path).map_err(|cause| unwritable(&path, cause))?;
         Ok((path, file))
     }
 
@@ -64,8 +81,21 @@ impl RunFolder {
         Table::new(path, file, example)
     }
 
-    pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
+    /// Writes a whole file or none.
+    pub(super) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let (path, mut file) = self.create(name)?;
-        file.write_all(text.as_bytes()).map_err(|cause| Error::in_file(&path, cause))
+        file.write_all(content.as_ref()).map_err(|cause| {
+            _ = std::fs::remove_file(&path);
+            unwritable(&path, cause)
+        })
     }
+}
+
+fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path)
+        .map_err(|cause| Error::in_file(path, format!("cannot make the folder: {cause}")))
+}
+
+fn unwritable(path: &Path, cause: std::io::Error) -> Error {
+    Error::in_file(path, format!("cannot write: {cause}"))
 }

@@ -4,13 +4,13 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::holding::Errors;
-use super::{Distribution, Forecast, Holding, Provenance};
+use super::{Distribution, Forecast, Holding, Provenance, SceneFile};
 use crate::pacing::Clock;
 use crate::session::{Frame, Row};
 use crate::strategy::EventKind;
 
 /// Changes when a column or key of a run's files goes or changes its meaning.
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 
 /// The outcome of a replay.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,18 @@ pub struct Summary {
     pub stopped: Option<String>,
     /// The wait between frames that was asked for.
     pub interval_ms: Option<f64>,
+    /// How many frames were drawn and thrown away first.
+    pub warmup: u32,
+    /// Each viewport's GPU time in each finished repeat, if more than one was asked for.
+    pub repeats: Vec<IndexMap<String, Distribution>>,
+    /// The run whose times these are, if they were not measured afresh.
+    pub reproduces: Option<String>,
+    /// Whether every picture was kept.
+    pub pictures: bool,
+    /// The BLAKE3 hash of the floats of each viewport's last picture.
+    pub last_pictures: IndexMap<String, String>,
+    /// Where the scene lay.
+    pub scene_file: SceneFile,
     /// The worst clock that measured a frame.
     pub clock: Clock,
     /// Each viewport's times.
@@ -39,9 +51,9 @@ pub struct Summary {
 /// could not be drawn do not count.
 #[derive(Clone, Debug, Serialize)]
 pub struct ViewportSummary {
-    /// GPU time.
+    /// GPU time, over all repeats.
     pub gpu_ms: Option<Distribution>,
-    /// Wall time.
+    /// Wall time, over all repeats.
     pub wall_ms: Option<Distribution>,
     /// The distance between samples.
     pub step: Option<Distribution>,
@@ -144,12 +156,26 @@ impl Tally {
         }
     }
 
+    /// Takes only the times of a frame, which belongs to a further repeat.
+    pub fn add_times(&mut self, frame: &Frame) {
+        for row in frame.rows.iter().filter(|row| is_measurement(row, self.planned_frames)) {
+            self.clock = self.clock.max(row.clock);
+            self.viewports.entry(row.viewport.clone()).or_default().time(row);
+        }
+    }
+
     pub fn into_summary(self, provenance: Provenance) -> Summary {
         Summary {
             format_version: FORMAT_VERSION,
             frames: self.frames,
             stopped: None,
             interval_ms: None,
+            warmup: 0,
+            repeats: Vec::new(),
+            reproduces: None,
+            pictures: false,
+            last_pictures: IndexMap::new(),
+            scene_file: SceneFile::default(),
             clock: self.clock,
             viewports: self.viewports.into_iter().map(|(name, tally)| (name, tally.into_summary())).collect(),
             totals: self.totals,
@@ -170,9 +196,13 @@ impl ViewportTally {
         }
     }
 
-    fn measure(&mut self, row: &Row) {
+    fn time(&mut self, row: &Row) {
         self.gpu_ms.push(row.gpu_ms);
         self.wall_ms.push(row.wall_ms);
+    }
+
+    fn measure(&mut self, row: &Row) {
+        self.time(row);
         self.steps.extend(row.step);
         self.scales.extend(row.scale);
         row.predicted_ms.into_iter().for_each(|predicted| self.forecast.add(predicted, row.gpu_ms));

@@ -9,6 +9,7 @@ mod pacer;
 mod parts;
 mod predictors;
 mod setting;
+mod tape;
 mod timing;
 mod work;
 
@@ -19,5 +20,6 @@ pub use pacer::{Drawn, Goal, Paced, Part, Rig, Steering};
 pub use parts::{COUNTED, Parts};
 pub use predictors::{Predictor, Predictors, RayDepths};
 pub use setting::{Setting, Trade};
+pub use tape::{Reading, Tape};
 pub use timing::{Clock, Timing};
 pub use work::Work;

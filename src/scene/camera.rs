@@ -100,15 +100,9 @@ impl CameraSpec {
             let from_above = subject.dims.z == 1 || self.up.is_some_and(|up| are_parallel(up, DVec3::Y));
             target + distance * if from_above { DVec3::Z } else { DVec3::NEG_Y }
         });
-        let Some(forward) = (target - position).try_normalize() else {
-            return Err((
-                "position".into(),
-                "the camera stands on its target; move `position` or `target`".into(),
-            ));
-        };
+        let forward = (target - position).normalize_or_zero();
         let up = self.up.unwrap_or(if are_parallel(forward, DVec3::Z) { DVec3::Y } else { DVec3::Z });
-        require(!are_parallel(forward, up), "up", "it must point across the line of sight, not along it")?;
-        Ok(Camera { position, target, up, projection })
+        Camera { position, target, up, projection }.checked()
     }
 }
 
@@ -129,6 +123,18 @@ impl From<Camera> for CameraSpec {
 }
 
 impl Camera {
+    pub(super) fn checked(self) -> Result<Self, Flaw> {
+        let forward = self.target - self.position;
+        let advice = "the camera stands on its target; move `position` or `target`";
+        require(forward.try_normalize().is_some(), "position", advice)?;
+        require(
+            !are_parallel(forward, self.up),
+            "up",
+            "it must point across the line of sight, not along it",
+        )?;
+        Ok(self)
+    }
+
     /// Unit vectors to the right, up and forward.
     pub fn axes(&self) -> [DVec3; 3] {
         let forward = (self.target - self.position).normalize();

@@ -5,10 +5,12 @@ mod camera;
 mod document;
 mod layer;
 mod model;
+mod motion;
 mod pacing;
 mod params;
 mod preset;
 mod timeline;
+mod timeline_event;
 mod transfer;
 mod units;
 mod volume_spec;
@@ -22,6 +24,7 @@ pub use layer::{LayerSpec, Surface};
 pub use model::{
     Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, ProfileName, Refill, Scene, Viewport,
 };
+pub use motion::Motion;
 pub use pacing::{Adapt, Balance, Pacing, Target};
 pub use params::{Param, ParamKind, Params};
 pub use preset::LoadedPreset;

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Document, Flaw, below, require};
+use super::timeline_event::Event;
+use super::{Document, Flaw, Motion, below, require};
 use crate::Result;
 
 const MAX_FRAMES: u32 = 10_000_000;
@@ -25,6 +26,17 @@ pub enum Command {
     Orbit(f64),
     /// Makes every camera's target look this many times as large.
     Zoom(f64),
+    /// Takes cameras one step along a path.
+    Move {
+        /// The step.
+        motion: Motion,
+        /// The only viewport whose camera moves; otherwise all do.
+        viewport: Option<String>,
+        /// The event's key in the scene file, for messages.
+        asked_by: String,
+    },
+    /// Has the next frame drawn at full quality, as the window does when the user rests.
+    Refine,
     /// Advances every time series by this many steps, wrapping at its end.
     Play(u32),
     /// Overwrites a box of voxels.
@@ -56,7 +68,7 @@ pub struct Paint {
 }
 
 /// What happens on which frame of a replay.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Timeline {
     frames: Option<u32>,
@@ -64,62 +76,10 @@ pub struct Timeline {
     events: Vec<Event>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Event {
-    #[serde(default)]
-    at: u32,
-    until: Option<u32>,
-    orbit: Option<f64>,
-    zoom: Option<f64>,
-    play: Option<u32>,
-    set: Option<IndexMap<String, Value>>,
-    paint: Option<Paint>,
-}
-
-impl Event {
-    fn check(&self) -> Result<(), Flaw> {
-        let gradual = self.orbit.is_some() || self.zoom.is_some() || self.play.is_some();
-        let sudden = self.set.is_some() || self.paint.is_some();
-        require(gradual || sudden, "", "it does nothing; add `set`, `orbit`, `zoom`, `play` or `paint`")?;
-        require(self.until.is_none_or(|until| until > self.at), "until", "it must come after `at`")?;
-        require(
-            self.until.is_none() || !sudden,
-            "until",
-            "`set` and `paint` happen at once; leave `until` out",
-        )?;
-        require(self.zoom.is_none_or(|factor| factor > 0.0), "zoom", "it must be above 0")
-    }
-
-    /// The moves of one frame. Frame `at` still shows the start, and frame `until` the end.
-    fn moves(&self, frame: u32) -> impl Iterator<Item = Command> {
-        let (first, count) = self.until.map_or((self.at, 1), |until| (self.at + 1, until - self.at));
-        let moves = frame.checked_sub(first).filter(|&done| done < count).map(|done| {
-            let steps_after =
-                |done: u32, steps: u32| (u64::from(steps) * u64::from(done) / u64::from(count)) as u32;
-            let steps = self.play.map(|steps| steps_after(done + 1, steps) - steps_after(done, steps));
-            [
-                self.orbit.map(|degrees| Command::Orbit(degrees / f64::from(count))),
-                self.zoom.map(|factor| Command::Zoom(factor.powf(f64::from(count).recip()))),
-                steps.filter(|&steps| steps > 0).map(Command::Play),
-            ]
-        });
-        moves.into_iter().flatten().flatten()
-    }
-
-    fn edits(&self, index: usize) -> impl Iterator<Item = Command> {
-        let asked_by = Some(format!("timeline.events.{index}.set"));
-        let set = self.set.clone().map(|values| Command::Set { values, asked_by });
-        set.into_iter().chain(self.paint.clone().map(Command::Paint))
-    }
-}
-
 impl Timeline {
     /// Reads and checks a document's timeline. Without one, there is one frame.
     pub fn read(document: &Document) -> Result<Self> {
-        let timeline = document
-            .section::<Option<Self>>("timeline")?
-            .unwrap_or(Self { frames: None, events: Vec::new() });
+        let timeline = document.section::<Option<Self>>("timeline")?.unwrap_or_default();
         timeline.check().map_err(|flaw| document.locate(below("timeline")(flaw)))?;
         Ok(timeline)
     }
@@ -149,16 +109,26 @@ impl Timeline {
         (0..self.frames()).map(move |frame| {
             running.retain(|(_, event)| event.until.is_some_and(|until| until >= frame));
             running.extend(std::iter::from_fn(|| waiting.pop_if(|(_, event)| event.at == frame)));
-            let moves = running.iter().flat_map(|(_, event)| event.moves(frame));
+            let moves = running.iter().flat_map(|(index, event)| event.moves(*index, frame));
             moves.chain(running.iter().flat_map(|(index, event)| event.edits(*index))).collect()
         })
     }
 
-    /// Every `set` and `paint` in the order of play, for checking them before the first frame.
+    /// Every `set`, `paint` and keyframe in the order of play, for checking them before the first frame.
     pub fn edits(&self) -> Vec<Command> {
         let mut events: Vec<_> = self.events.iter().enumerate().collect();
         events.sort_by_key(|(_, event)| event.at);
-        events.into_iter().flat_map(|(index, event)| event.edits(index)).collect()
+        events
+            .into_iter()
+            .flat_map(|(index, event)| event.keyframe(index, 1.0).into_iter().chain(event.edits(index)))
+            .collect()
+    }
+
+    /// Adds a frame to a timeline that is being recorded, which starts as the default one.
+    pub fn push_frame(&mut self, set: IndexMap<String, Value>, paints: Vec<Paint>, refine: bool) {
+        let at = self.frames.unwrap_or(0);
+        self.events.extend(Event::recorded(at, set, paints, refine));
+        self.frames = Some(at + 1);
     }
 }
 

@@ -21,6 +21,8 @@ const MAX_SETTLING_FRAMES: u32 = 10_000;
 pub enum Draw<'a> {
     /// All of them, each under its controller.
     All,
+    /// All of them, at full quality.
+    Settled,
     /// Those that have changed or are loading, each under its controller.
     Changed,
     /// Those whose picture was coarsened for speed, at full quality.
@@ -78,6 +80,7 @@ impl Session {
     /// Draws a frame. Trouble with one viewport becomes one of [`Self::problems`], and the others go
     /// on; only a failed device or a cancellation is an error.
     pub fn draw(&mut self, draw: Draw) -> Result<Frame> {
+        let draw = if std::mem::take(&mut self.refines) && draw == Draw::All { Draw::Settled } else { draw };
         if let Draw::Final(name) = draw {
             self.check_viewport(name)?;
             self.receive(Arrival::All);
@@ -92,7 +95,7 @@ impl Session {
         let mut rows = Vec::new();
         for name in self.setup.viewports.keys().cloned().collect::<Vec<_>>() {
             let wanted = match draw {
-                Draw::All => true,
+                Draw::All | Draw::Settled => true,
                 Draw::Changed => self.viewport_need(&name) >= Need::Data,
                 Draw::Refine => self.viewport_need(&name) >= Need::Refine,
                 Draw::Final(only) => name == only,
@@ -127,6 +130,7 @@ impl Session {
             (self.profile(), &self.setup.viewports[name], self.setup.scene.device.refill);
         let time = refill.time.or(self.options.interactive.then_some(WINDOW_REFILL_TIME));
         let deadline = time.map(|time| Instant::now() + Duration::from_secs_f64(time.0.min(1e9) / 1e3));
+        let tape = self.tape().clone();
         let job = Job {
             name,
             frame: self.frame,
@@ -137,14 +141,15 @@ impl Session {
             upcoming: &upcoming(&self.stocks, &resolved.volumes).unwrap_or_default(),
             profile: &profile,
             parts: self.registry.pacing(),
-            on_software: self.devices[0].gpu.report().is_software(),
-            settled: matches!(draw, Draw::Refine | Draw::Final(_)),
+            on_software: self.adapter_defaults().is_software,
+            settled: matches!(draw, Draw::Settled | Draw::Refine | Draw::Final(_)),
             refill: if matches!(draw, Draw::Final(_)) {
                 RefillLimit::NONE
             } else {
                 RefillLimit { layers: refill.slices as usize, deadline }
             },
             cancel: &self.options.cancel,
+            tape: &tape,
         };
         let state = &mut self.viewports[name];
         let before = state.strategy.clone();

@@ -8,6 +8,7 @@ mod rebuild;
 mod record;
 mod reload;
 mod resolved;
+mod restart;
 mod retake;
 mod settings;
 mod setup;
@@ -25,6 +26,7 @@ pub use live::{
     Updates, Version, Versions,
 };
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
+pub use restart::AdapterDefaults;
 pub use retake::DebugPicture;
 pub use setup::Setup;
 pub use state::{OnProgress, Options, Session};

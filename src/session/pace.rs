@@ -7,7 +7,9 @@ use super::subject::Subject;
 use super::turn::Job;
 use crate::Result;
 use crate::gpu::{March, Team};
-use crate::pacing::{Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing};
+use crate::pacing::{
+    Balancer, Controller, Goal, Paced, Predictors, RayDepths, Setting, Steering, Timing, Work,
+};
 use crate::scene::{Adapt, Pacing, Target};
 use crate::strategy::{Strategy, View};
 
@@ -38,6 +40,7 @@ pub(super) struct Marched {
     /// Unless it had none yet.
     pub target_ms: Option<f64>,
     pub step: f64,
+    pub counted: Work,
     pub feedback: Vec<u32>,
     pub forecast_host_ms: f64,
     /// Each device's time, if there are several.
@@ -96,6 +99,7 @@ impl Pace {
         let marched = Marched {
             target_ms,
             step: team.marches[0].step(paced.setting),
+            counted: team.counted,
             feedback: team.feedback(),
             forecast_host_ms,
             device_ms: team.times_ms,
@@ -108,11 +112,11 @@ impl Pace {
     }
 
     /// Also returns the team, and the host time that the predictors took to prepare.
-    fn steer<'a, T>(
-        &mut self,
+    fn steer<'a: 'b, 'b, T>(
+        &'b mut self,
         bound: Bound<'a>,
         steer: impl FnOnce(Steering, &mut dyn Controller) -> Result<T>,
-    ) -> Result<(T, Team<'a, '_>, f64)> {
+    ) -> Result<(T, Team<'a, 'b>, f64)> {
         let Bound { job, view, subject, strategy, marches, spent } = bound;
         let pacing = &job.viewport.pacing;
         let target_ms = self.target_ms(pacing, job.on_software).unwrap_or(f64::INFINITY);
@@ -139,8 +143,16 @@ impl Pace {
         let host_ms = start.elapsed().as_secs_f64() * 1e3;
 
         let balancer = self.balancer.get_or_insert_with(|| Balancer::new(marches.len()));
-        let mut team =
-            Team { marches, balancer, balance: pacing.balance, tint: pacing.tint, times_ms: Vec::new() };
+        let mut team = Team {
+            marches,
+            balancer,
+            balance: pacing.balance,
+            tint: pacing.tint,
+            times_ms: Vec::new(),
+            tape: job.tape,
+            can_skim: strategy.feedback_words == 0,
+            counted: Work::default(),
+        };
         let adapt = if view.params.number("step").is_some() { pacing.adapt } else { Adapt::Scale };
         let trade = controller.trade(adapt);
         let goal = Goal { target_ms, trade, predictor, watched: &pacing.watch };

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::restart::OPENED;
 use super::settings::Settings;
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
@@ -60,7 +61,10 @@ impl Session {
     /// turns out to have less memory than the budget, the limit falls and they run again.
     pub(super) fn rebuild(&mut self) -> Result<()> {
         while !self.rebuild_reasons.is_empty() {
-            let reasons: Vec<_> = self.rebuild_reasons.drain(..).collect();
+            let mut reasons: Vec<_> = self.rebuild_reasons.drain(..).collect();
+            if reasons[0] == OPENED {
+                reasons.truncate(1);
+            }
             self.planner.ledger.note(Event::new(EventKind::Rebuild, "", reasons.join(", ")));
             self.plan();
             let ledger = &mut self.planner.ledger;

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 
 use super::resolved::Resolved;
 use super::volumes::{Opened, Opener};
-use crate::Result;
 use crate::plugin::{Expectation, Registry};
 use crate::scene::{Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, below, require};
 use crate::volume::{Reader, Statistics};
+use crate::{Result, suggest};
 
 /// A scene that can be drawn.
 #[derive(Clone)]
@@ -170,18 +170,31 @@ impl Setup {
     /// The scene after a command, or why the command is refused.
     pub fn after(&self, command: &Command, registry: &Registry) -> Result<Self> {
         let mut document = self.document.clone();
-        let mut move_cameras = |moved: &dyn Fn(Camera) -> Camera| {
-            self.cameras.iter().try_for_each(|(name, camera)| {
+        let mut move_cameras = |only: Option<&String>, moved: &dyn Fn(Camera) -> Result<Camera>| {
+            let mut cameras = self.cameras.iter().filter(|(name, _)| only.is_none_or(|only| only == *name));
+            cameras.try_for_each(|(name, camera)| {
                 document.set(
                     &format!("viewports.{name}.camera"),
-                    serde_json::json!(CameraSpec::from(moved(*camera))),
+                    serde_json::json!(CameraSpec::from(moved(*camera)?)),
                     None,
                 )
             })
         };
         match command {
-            Command::Orbit(degrees) => move_cameras(&|camera| camera.orbited(*degrees))?,
-            Command::Zoom(factor) => move_cameras(&|camera| camera.zoomed(*factor))?,
+            Command::Orbit(degrees) => move_cameras(None, &|camera| Ok(camera.orbited(*degrees)))?,
+            Command::Zoom(factor) => move_cameras(None, &|camera| Ok(camera.zoomed(*factor)))?,
+            Command::Move { motion, viewport, asked_by } => {
+                let locate = |flaw| self.document.locate(below(asked_by)(flaw));
+                if let Some(name) = viewport.as_ref().filter(|name| !self.cameras.contains_key(*name)) {
+                    let cause =
+                        format!("there is no viewport `{name}`; {}", suggest(name, self.cameras.keys()));
+                    return Err(locate(("viewport".into(), cause)));
+                }
+                move_cameras(viewport.as_ref(), &|camera| {
+                    motion.apply(camera).map_err(below("camera")).map_err(locate)
+                })?;
+            }
+            Command::Refine => {}
             Command::Set { values, asked_by } => {
                 values
                     .iter()

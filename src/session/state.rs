@@ -10,6 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::reload::SetAside;
 use super::resolved::Resolved;
+use super::restart::{AdapterDefaults, OPENED};
 use super::settings::Settings;
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
@@ -65,6 +66,9 @@ pub struct Session {
     pub(super) reported_problems: Vec<String>,
     pub(super) frame: u64,
     pub(super) last_frame_end: Option<Instant>,
+    /// Whether the next frame is drawn at full quality.
+    pub(super) refines: bool,
+    pub(super) imitated: Option<AdapterDefaults>,
 }
 
 impl Session {
@@ -86,13 +90,15 @@ impl Session {
             stocks,
             planner,
             viewports: IndexMap::new(),
-            rebuild_reasons: ["opened"].into(),
+            rebuild_reasons: [OPENED].into(),
             memory_limit: u64::MAX,
             reload_problem: None,
             set_aside: Vec::new(),
             reported_problems: Vec::new(),
             frame: 0,
             last_frame_end: None,
+            refines: false,
+            imitated: None,
         })
     }
 
@@ -105,6 +111,7 @@ impl Session {
             self.receive(Arrival::Files);
         }
         self.adopt(setup);
+        self.refines |= *command == Command::Refine;
         if let Command::Paint(paint) = command {
             self.stocks.get_mut(&paint.volume).into_iter().for_each(|stock| stock.paint(paint));
             self.rebuild_reasons.insert("voxels were edited");
@@ -132,6 +139,11 @@ impl Session {
         &self.setup.document
     }
 
+    /// Its content.
+    pub fn scene(&self) -> &Scene {
+        &self.setup.scene
+    }
+
     /// The render types.
     pub fn registry(&self) -> &Registry {
         &self.registry
@@ -149,10 +161,11 @@ impl Session {
 
     /// The limits in force.
     pub fn profile(&self) -> Profile {
-        let max_edge =
-            self.devices().fold(u32::MAX, |edge, (_, adapter)| edge.min(adapter.abilities.max_edge));
-        let profile =
-            Profile::new(&self.setup.scene.device, Abilities { max_edge, ..self.adapter().abilities });
+        let AdapterDefaults { max_edge, memory, .. } = self.adapter_defaults();
+        let profile = Profile::new(
+            &self.setup.scene.device,
+            Abilities { max_edge, memory, ..self.adapter().abilities },
+        );
         Profile { budget: profile.budget.min(self.memory_limit), ..profile }
     }
 

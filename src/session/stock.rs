@@ -95,6 +95,13 @@ impl Stock {
         self.steps.iter().any(|step| step.feed.is_some())
     }
 
+    /// Whether it holds just what opening `spec` would give.
+    pub fn is_fresh(&self, spec: &VolumeSpec) -> bool {
+        let is_sound = |step: &Step| !step.edited && !matches!(step.source.load, Load::Failed(_));
+        spec.stream.is_none()
+            && matches!(&self.steps[..], [only] if only.source.time == spec.time && is_sound(only))
+    }
+
     /// Starts reading the step that `spec` names and, if time is moving, the one after. Returns the
     /// steps that were dropped to make room.
     pub fn show(&mut self, name: &str, spec: &VolumeSpec) -> Vec<SourceId> {

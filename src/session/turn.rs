@@ -9,7 +9,7 @@ use super::resolved::Resolved;
 use super::state::Device;
 use super::subject::Subject;
 use crate::gpu::{Canvas, Filled, March, MarchInputs, RefillLimit, Variant};
-use crate::pacing::{Parts, Setting};
+use crate::pacing::{Parts, Setting, Tape};
 use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
 use crate::scene::{Camera, Params, Viewport};
 use crate::strategy::{
@@ -34,6 +34,7 @@ pub(super) struct Job<'a> {
     pub settled: bool,
     pub refill: RefillLimit,
     pub cancel: &'a AtomicBool,
+    pub tape: &'a Tape,
 }
 
 impl Job<'_> {
@@ -124,6 +125,7 @@ impl Turn<'_> {
                 writes.iter().map(|(_, write)| write.bytes.len() as u64).sum::<u64>();
             store.refresh((gpu, shaders), sets, &sources, limit, &mut self.filled)?;
         }
+        self.filled.timing = self.job.tape.spent(self.filled.timing);
         self.shown.row.fill_ms += self.filled.timing.ms - before;
         Ok(())
     }
@@ -196,6 +198,7 @@ impl Turn<'_> {
 
     fn show(&mut self, picture: &[[f32; 4]]) -> Result<()> {
         self.filled.timing += self.canvases[0].show(&mut self.devices[0].gpu, picture)?;
+        self.filled.timing = self.job.tape.spent(self.filled.timing);
         Ok(())
     }
 
@@ -238,7 +241,7 @@ impl Turn<'_> {
 
     fn record(&mut self, marched: &Marched) {
         let (frame, pacing) = (&marched.paced, &self.job.viewport.pacing);
-        let work = frame.drawn.probe + frame.drawn.rest;
+        let work = marched.counted;
         self.filled.timing = frame.timing;
         self.shown.row = Row {
             predicted_ms: frame.forecast.map(|forecast| forecast.ms),

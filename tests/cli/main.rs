@@ -1,6 +1,7 @@
 //! The command line, tested through the built program.
 
 mod bad_input;
+mod camera_paths;
 mod check;
 mod info;
 mod lists;
@@ -8,6 +9,9 @@ mod presets;
 mod program;
 mod render;
 mod replay;
+mod reproduce;
 mod saved_scenes;
+#[cfg(unix)]
+mod stopping;
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::program::{Record, SLAB, slab};
+use crate::program::{Outcome, Record, SLAB, slab};
 use crate::support::Bench;
 
 /// Every section of a scene: two volumes, an orbit, an edit, and a budget that falls below the data.
@@ -152,11 +152,78 @@ fn the_wait_for_a_display_has_its_own_column() {
 }
 
 #[test]
+fn a_warm_up_leaves_no_trace_in_what_is_measured() {
+    let bench = slab(
+        "timeline: {frames: 5, events: [{until: 4, orbit: 40}, {at: 2, set: {device.budget: 8 KiB}},\
+         {at: 1, paint: {volume: slab, origin: [0, 0, 0], size: [16, 16, 16], value: 7}}]}",
+    );
+    for stream in ["null", "{rate:\t9}"] {
+        let [cold, warm] = [0, 9].map(|warmup| {
+            let mut replay = bench.command(&format!("replay scene.yaml -o run --force --warmup {warmup}"));
+            Outcome::of(replay.arg(format!("--set=volumes.slab.stream={stream}"))).succeeds();
+            let counters =
+                |row: &Record| ["samples", "uploaded_bytes", "quality"].map(|column| row[column].clone());
+            let rows: Vec<_> = bench.csv("run/frames.csv").iter().map(counters).collect();
+            let summary = bench.json("run/summary.json");
+            (rows, bench.text("run/events.csv"), ["data", "last_pictures"].map(|key| summary[key].clone()))
+        });
+        assert_eq!(cold, warm);
+    }
+}
+
+#[test]
+fn percentiles_are_over_all_repeats_and_each_starts_from_an_empty_gpu() {
+    let bench = slab("timeline: {frames: 4}");
+    let said = bench.run("replay scene.yaml -o run --repeats 3").succeeds().stdout;
+    assert!(said.contains("(n = 9); medians of 3 repeats"), "{said}");
+    let (rows, summary) = (bench.csv("run/repeats.csv"), bench.json("run/summary.json"));
+    assert_eq!((rows.len(), bench.csv("run/frames.csv").len()), (12, 4));
+    let median = |rows: &[Record]| {
+        let mut times: Vec<_> =
+            rows.iter().filter(|row| row["frame"] != "0").map(|row| number(row, "gpu_ms")).collect();
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    };
+    let is_median =
+        |spread: &serde_json::Value, rows| (spread["p50"].as_f64().unwrap() - median(rows)).abs() < 1e-9;
+    assert!(is_median(&summary["viewports"]["main"]["gpu_ms"], &rows));
+    for (repeat, rows) in rows.chunks(4).enumerate() {
+        assert!(rows.iter().all(|row| number(row, "repeat") == repeat as f64));
+        assert_eq!(number(&rows[0], "uploaded_bytes"), 32768.0);
+        assert!(is_median(&summary["repeats"][repeat]["main"], rows));
+    }
+}
+
+#[test]
+fn a_sequence_has_each_frames_picture_at_the_viewports_size() {
+    let bench = slab("timeline: {frames: 3, events: [{at: 1, set: {viewports.main.transfer.unit: 16}}]}");
+    bench.write("run/pictures/mine.png", "mine");
+    bench.run("replay scene.yaml -o run --pictures").succeeds();
+    for (frame, depth) in [1.0, 2.0, 2.0_f64].into_iter().enumerate() {
+        let alpha = (255.0 * (1.0 - (-depth).exp())).round() as u8;
+        assert_eq!(bench.png(&format!("run/pictures/main.frame-00000{frame}.png")), [[255, 0, 0, alpha]; 96]);
+    }
+
+    let hurried = "--set viewports.main.pacing.controller=last-frame --set viewports.main.pacing.target=0.0001ms \
+                   --set viewports.main.pacing.adapt=scale --set timeline.frames=2";
+    bench.run(&format!("replay scene.yaml -o run --pictures --force {hurried}")).succeeds();
+    assert!(number(&bench.csv("run/frames.csv")[1], "scale") < 1.0);
+    assert_eq!(bench.png("run/pictures/main.frame-000001.png").len(), 96);
+    assert!(!bench.path("run/pictures/main.frame-000002.png").exists(), "it was the earlier run's");
+    assert_eq!(bench.text("run/pictures/mine.png"), "mine");
+}
+
+#[test]
 fn names_stay_text() {
     let (bench, viewport, volume) = (slab(""), "=1+1,\"</title><script>a()</script>", "@<img src=x>&amp;");
     let scene = SLAB.replace("main:", &format!("'{viewport}':")).replace("slab:", &format!("'{volume}':"));
     bench.write("scene.yaml", scene + "timeline: {events: [{at: 2, set: {device.budget: 8 KiB}}]}");
-    bench.run("replay scene.yaml -o run").succeeds();
+    bench.run("replay scene.yaml -o run --pictures").succeeds();
+    assert_eq!(
+        bench.path("run/pictures").read_dir().unwrap().flatten().filter(|file| file.path().is_file()).count(),
+        3
+    );
+    bench.run("reproduce run").succeeds();
     assert_eq!(bench.csv("run/frames.csv")[0]["viewport"], format!("'{viewport}"));
     assert!(bench.csv("run/events.csv").iter().any(|event| event["set"] == format!("'{volume}/full")));
     assert!(bench.json("run/summary.json")["viewports"][viewport].is_object());

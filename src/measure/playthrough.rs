@@ -1,0 +1,56 @@
+//! A timeline on a session: one frame after another, and back to the start.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::scene::{Command, Document, Timeline};
+use crate::session::{Draw, Frame, Options, Session};
+use crate::{Error, Result};
+
+pub(super) struct Playthrough {
+    pub session: Session,
+    /// The scene before frame 0, with its timeline.
+    pub document: Document,
+    pub timeline: Timeline,
+    /// The number of the next frame.
+    pub played: u32,
+    rest: Box<dyn Iterator<Item = Vec<Command>> + Send>,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Playthrough {
+    /// Opens a scene and waits for its files.
+    pub fn open(document: &Document, options: Options) -> Result<Self> {
+        let cancel = options.cancel.clone();
+        let mut session = Session::open(document, Options { interactive: false, ..options })?;
+        session.wait_for_files()?;
+        let timeline = Timeline::read(document)?;
+        let rest = Box::new(timeline.commands());
+        Ok(Self { session, document: document.clone(), timeline, played: 0, rest, cancel })
+    }
+
+    /// Goes back to before frame 0.
+    pub fn rewind(&mut self) -> Result<()> {
+        if self.played > 0 {
+            self.session.restart(&self.document)?;
+            (self.played, self.rest) = (0, Box::new(self.timeline.commands()));
+        }
+        self.session.wait_for_files()
+    }
+
+    pub fn check_cancel(&self) -> Result<()> {
+        if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Draws the next frame. Past the timeline's end, nothing changes between frames.
+    pub fn step(&mut self) -> Result<Frame> {
+        self.check_cancel()?;
+        let (index, commands) = (self.played, self.rest.next().unwrap_or_default());
+        self.played += 1;
+        let applied = commands.iter().try_for_each(|command| self.session.apply(command));
+        applied.and_then(|()| self.session.draw(Draw::All)).map_err(|error| match error {
+            Error::Input(cause) => Error::input(format!("frame {index}: {cause}")),
+            other => other,
+        })
+    }
+}
