@@ -26,16 +26,19 @@ pub struct Distribution {
 impl Distribution {
     /// The distribution of values, if there are any.
     pub fn of(mut values: Vec<f64>) -> Option<Self> {
-        let last = values.len().checked_sub(1)?;
         values.sort_unstable_by(f64::total_cmp);
+        (!values.is_empty()).then(|| Self::of_ranked(values.len(), values.iter().sum(), |rank| values[rank]))
+    }
+
+    /// The same from at least one value, each of which can be had by its rank from 0.
+    pub(super) fn of_ranked(count: usize, sum: f64, at_rank: impl Fn(usize) -> f64) -> Self {
         let percentile = |percent: f64| {
-            let rank = last as f64 * percent / 100.0;
-            let (below, above) = (values[rank as usize], values[rank.ceil() as usize]);
+            let rank = (count - 1) as f64 * percent / 100.0;
+            let (below, above) = (at_rank(rank as usize), at_rank(rank.ceil() as usize));
             below + (above - below) * rank.fract()
         };
         let [min, p50, p90, p95, p99, max] = [0.0, 50.0, 90.0, 95.0, 99.0, 100.0].map(percentile);
-        let mean = values.iter().sum::<f64>() / values.len() as f64;
-        Some(Self { count: values.len(), mean, min, p50, p90, p95, p99, max })
+        Self { count, mean: sum / count as f64, min, p50, p90, p95, p99, max }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Distribution;
+use super::sample::Sample;
 
 /// The error of a forecast against `gpu_ms`.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -29,7 +30,7 @@ pub struct Holding {
 /// Sums of errors.
 #[derive(Default)]
 pub(super) struct Errors {
-    relative: Vec<f64>,
+    relative: Sample,
     sum_ms: f64,
     squared_ms: f64,
 }
@@ -44,7 +45,7 @@ impl Errors {
     }
 
     pub fn finish(self) -> Forecast {
-        let relative_error = Distribution::of(self.relative);
+        let relative_error = self.relative.distribution();
         let mean = |sum: f64| relative_error.map(|errors| sum / errors.count as f64);
         Forecast { relative_error, bias_ms: mean(self.sum_ms), rmse_ms: mean(self.squared_ms).map(f64::sqrt) }
     }

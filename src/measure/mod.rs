@@ -11,6 +11,7 @@ mod report;
 mod reproduce;
 mod run_folder;
 mod run_writer;
+mod sample;
 mod stored_run;
 mod summary;
 mod table;

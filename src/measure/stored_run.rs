@@ -69,6 +69,8 @@ pub(super) struct StoredAdapter {
 #[derive(Clone, Deserialize)]
 pub(super) struct StoredSummary {
     pub frames: u32,
+    stopped: Option<String>,
+    reproduces: Option<String>,
     pub interval_ms: Option<f64>,
     pub pictures: bool,
     pub last_pictures: IndexMap<String, String>,
@@ -122,6 +124,16 @@ impl StoredRun {
     /// How many frames it finished.
     pub fn frame_count(&self) -> u32 {
         self.summary.frames
+    }
+
+    /// Where its times come from, and why it ended early if it did.
+    pub fn origin(&self) -> String {
+        let StoredSummary { adapter, reproduces, stopped, .. } = &self.summary;
+        let measured = match reproduces {
+            Some(other) => format!("with the times of the run {other}"),
+            None => format!("measured on {}", adapter.name),
+        };
+        measured + &stopped.as_ref().map(|cause| format!("; it ended early: {cause}")).unwrap_or_default()
     }
 
     /// The scene that it played, with every `--set` and whatever has since become of the scene's file.

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::holding::Errors;
+use super::sample::Sample;
 use super::{Distribution, Forecast, Holding, Provenance, SceneFile};
 use crate::pacing::Clock;
 use crate::session::{Frame, Row};
@@ -106,7 +107,7 @@ pub(super) fn is_measurement(row: &Row, frames: u32) -> bool {
     !row.strategy.is_empty() && (row.frame > 0 || frames == 1)
 }
 
-/// Keeps a few numbers per row, so that percentiles are exact.
+/// Its size is bounded, however many frames it hears of.
 #[derive(Default)]
 pub(super) struct Tally {
     planned_frames: u32,
@@ -118,10 +119,10 @@ pub(super) struct Tally {
 
 #[derive(Default)]
 struct ViewportTally {
-    gpu_ms: Vec<f64>,
-    wall_ms: Vec<f64>,
-    steps: Vec<f64>,
-    scales: Vec<f64>,
+    gpu_ms: Sample,
+    wall_ms: Sample,
+    steps: Sample,
+    scales: Sample,
     forecast: Errors,
     watched: IndexMap<String, Errors>,
     from_target: Errors,
@@ -223,10 +224,10 @@ impl ViewportTally {
         let holding =
             Holding { rmse_ms: self.from_target.finish().rmse_ms, worst_overshoot_ms, frames_out_of_reach };
         ViewportSummary {
-            gpu_ms: Distribution::of(self.gpu_ms),
-            wall_ms: Distribution::of(self.wall_ms),
-            step: Distribution::of(self.steps),
-            scale: Distribution::of(self.scales),
+            gpu_ms: self.gpu_ms.distribution(),
+            wall_ms: self.wall_ms.distribution(),
+            step: self.steps.distribution(),
+            scale: self.scales.distribution(),
             forecast: self.forecast.finish(),
             watched: self.watched.into_iter().map(|(name, errors)| (name, errors.finish())).collect(),
             target: self.frames_over_target.map(|_| holding),
