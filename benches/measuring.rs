@@ -80,9 +80,10 @@ fn main() -> Result<()> {
         let column = |value: fn([f64; 3]) -> f64| times.iter().copied().map(value).collect::<Vec<_>>();
         let frame_ms = Distribution::of(column(|[_, bare, _]| bare)).context("too few frames")?.p50;
         let [added_ms, ..] = median(column(|[measured, bare, _]| measured - bare));
-        let [added, noise] = [column(|[measured, bare, _]| measured / bare), column(|[_, bare, again]| again / bare)]
-            .map(|ratios| median(ratios).map(|ratio| 100.0 * (ratio - 1.0)))
-            .map(|[middle, low, high]| format!("{middle:+.2}% ({low:+.2} to {high:+.2})"));
+        let [added, noise] =
+            [column(|[measured, bare, _]| measured / bare), column(|[_, bare, again]| again / bare)]
+                .map(|ratios| median(ratios).map(|ratio| 100.0 * (ratio - 1.0)))
+                .map(|[middle, low, high]| format!("{middle:+.2}% ({low:+.2} to {high:+.2})"));
         println!("| {size}² | {frame_ms:.3} ms | {:.0} µs | {added} | {noise} | {adapter} |", added_ms * 1e3);
     }
     Ok(())

@@ -72,7 +72,8 @@ mod tests {
         assert!(sample.exact.len() <= MAX_EXACT && sample.bins.len() <= 3 << BIN_BITS);
         let (found, exact) = (sample.distribution().unwrap(), Distribution::of(values).unwrap());
         assert_eq!((found.count, found.min, found.max), (exact.count, exact.min, exact.max));
-        let [found, exact] = [found, exact].map(|spread| [spread.mean, spread.p50, spread.p90, spread.p95, spread.p99]);
+        let [found, exact] =
+            [found, exact].map(|spread| [spread.mean, spread.p50, spread.p90, spread.p95, spread.p99]);
         assert!(found.iter().zip(exact).all(|(found, exact)| (found / exact - 1.0).abs() < 1e-3));
     }
 }
