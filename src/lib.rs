@@ -10,6 +10,7 @@ extern crate self as voxbench;
 pub mod cli;
 pub mod conformance;
 mod error;
+pub mod files;
 pub mod formats;
 pub mod gpu;
 pub mod measure;

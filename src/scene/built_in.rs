@@ -11,3 +11,8 @@ pub fn built_in_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
         .files()
         .filter_map(|file| Some((file.path().to_str()?.strip_suffix(".yaml")?, file.contents_utf8()?)))
 }
+
+/// A small PNG of a built-in scene, as `scripts/gallery` renders it.
+pub fn built_in_picture(name: &str) -> Option<&'static [u8]> {
+    SCENES.get_file(format!("pictures/{name}.png")).map(|file| file.contents())
+}

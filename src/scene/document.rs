@@ -22,6 +22,8 @@ pub struct Document {
     origin: Arc<Origin>,
     /// Oldest first.
     edits: Vec<Edit>,
+    /// The section that [`Self::without`] took out.
+    aside: Option<Arc<(String, Value)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,8 +50,13 @@ impl Document {
         {
             return Self::parse(text, path);
         }
+        if Self::is_scene_file(path) { Self::read(path) } else { Self::for_volume(path) }
+    }
+
+    /// Whether a file of this name is read as a scene.
+    pub fn is_scene_file(path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension == "yaml" || extension == "yml" { Self::read(path) } else { Self::for_volume(path) }
+        extension == "yaml" || extension == "yml"
     }
 
     /// Reads a YAML file.
@@ -66,32 +73,57 @@ impl Document {
         Self::from_text(text, path, false)
     }
 
-    fn from_text(text: &str, path: &Path, on_disk: bool) -> Result<Self> {
+    pub(super) fn from_text(text: &str, path: &Path, on_disk: bool) -> Result<Self> {
         let mut origin = Origin { path: path.into(), on_disk, text: text.into(), ..Origin::default() };
         (origin.tree, origin.lines) = yaml::parse(text).map_err(|(line, cause)| origin.error(line, cause))?;
         Ok(Self::unedited(origin))
     }
 
     fn unedited(origin: Origin) -> Self {
-        Self { tree: origin.tree.clone(), origin: Arc::new(origin), edits: Vec::new() }
+        Self { tree: origin.tree.clone(), origin: Arc::new(origin), edits: Vec::new(), aside: None }
     }
 
-    /// Reads the file again. An edit is kept unless the file has changed the same key.
-    pub fn read_again(&self) -> Result<Self> {
-        let mut fresh = Self::read(self.path())?;
-        for Edit { key, value, .. } in self.edits.iter().filter(|edit| edit.asked_by.is_none()) {
-            let mut edited = fresh.clone();
-            let unchanged = value_below(&self.origin.tree, key) == value_below(&fresh.origin.tree, key);
-            if unchanged && edited.set(key, value.clone(), None).is_ok() {
-                fresh = edited;
+    /// The same file with another text, and no edits.
+    pub fn with_text(&self, text: &str) -> Result<Self> {
+        Self::from_text(text, self.path(), self.is_on_disk())
+    }
+
+    /// `fresh`, with what this document has changed of `base`, but for keys that `fresh` has changed too.
+    pub fn carried_over(&self, base: &Self, fresh: &Self) -> Self {
+        let edits = self.edits.iter().filter(|edit| edit.asked_by.is_none());
+        let edits = edits.map(|edit| (edit.key.clone(), edit.value.clone()));
+        let mut merged = fresh.clone();
+        for (key, value) in changes("", &base.origin.tree, &self.origin.tree).into_iter().chain(edits) {
+            let mut edited = merged.clone();
+            let unchanged = value_below(&base.origin.tree, &key) == value_below(&fresh.origin.tree, &key);
+            if unchanged && edited.set(&key, value, None).is_ok() {
+                merged = edited;
             }
         }
-        Ok(fresh)
+        merged
+    }
+
+    /// The same text, with the edits that make it say `tree`.
+    pub fn saying(&self, tree: &Value) -> Result<Self> {
+        let mut edited = self.clone();
+        changes("", &self.tree, tree)
+            .into_iter()
+            .try_for_each(|(key, value)| edited.set(&key, value, None))?;
+        Ok(edited)
+    }
+
+    /// Gives each viewport the `size` that it has in another scene, if that is `wanted`.
+    pub fn copy_sizes(&mut self, other: &Value, wanted: impl Fn(&Value) -> bool) -> Result<()> {
+        let names = self.tree["viewports"].as_object().into_iter().flat_map(Map::keys);
+        let sizes = names.map(|name| (format!("viewports.{name}.size"), &other["viewports"][name]["size"]));
+        let sizes: Vec<_> =
+            sizes.filter(|(key, size)| wanted(size) && value_below(&self.tree, key) != *size).collect();
+        sizes.into_iter().try_for_each(|(key, size)| self.set(&key, size.clone(), None))
     }
 
     /// The document as its text says, without edits.
     pub fn as_written(&self) -> Self {
-        Self { tree: self.origin.tree.clone(), origin: self.origin.clone(), edits: Vec::new() }
+        Self { tree: self.origin.tree.clone(), origin: self.origin.clone(), edits: Vec::new(), aside: None }
     }
 
     /// The scene of a bare volume: one viewport, with everything else left to the defaults.
@@ -108,6 +140,11 @@ impl Document {
     /// The path or name that was opened.
     pub fn path(&self) -> &Path {
         &self.origin.path
+    }
+
+    /// The text as written, without edits.
+    pub fn text(&self) -> &str {
+        &self.origin.text
     }
 
     /// Whether the text came from the file at [`Self::path`].
@@ -138,8 +175,26 @@ impl Document {
 
     /// The same document without a top-level key.
     pub fn without(mut self, key: &str) -> Self {
-        self.tree.as_object_mut().map(|sections| sections.shift_remove(key));
+        let section = self.tree.as_object_mut().and_then(|sections| sections.shift_remove_entry(key));
+        self.aside = section.map(Arc::new).or(self.aside);
         self
+    }
+
+    /// The same document with what [`Self::without`] took out.
+    pub fn whole(&self) -> Self {
+        let mut whole = self.clone();
+        if let (Some(aside), Some(sections)) = (whole.aside.take(), whole.tree.as_object_mut()) {
+            sections.entry(&aside.0).or_insert_with(|| aside.1.clone());
+        }
+        whole
+    }
+
+    /// The value under a dotted key, even if [`Self::without`] took it out; null if there is none.
+    pub fn value(&self, key: &str) -> &Value {
+        match self.aside.as_deref() {
+            Some((name, section)) if name == key => section,
+            _ => value_below(&self.tree, key),
+        }
     }
 
     /// Applies `dotted.key=VALUE`, where `VALUE` is YAML.
@@ -212,6 +267,21 @@ pub fn read_value<T: DeserializeOwned>(key: &str, value: &Value) -> Result<T, Fl
         });
         (key, in_plain_words(&error.inner().to_string()))
     })
+}
+
+/// The dotted keys to set, and their values, so that what stands under `key` turns from `old` into `new`.
+fn changes(key: &str, old: &Value, new: &Value) -> Vec<(String, Value)> {
+    let none = Map::new();
+    let old_map = old.as_object().or(key.is_empty().then_some(&none));
+    match old_map.zip(new.as_object()) {
+        _ if old == new => Vec::new(),
+        // A name with a dot cannot be told from two names.
+        Some((before, after)) if !after.keys().any(|name| name.contains('.')) => {
+            let names = before.keys().filter(|name| !after.contains_key(*name)).chain(after.keys());
+            names.flat_map(|name| changes(&join(key, name), &old[name], &new[name])).collect()
+        }
+        _ => vec![(key.into(), new.clone())],
+    }
 }
 
 /// Splits off the name of a child. A name may itself hold dots, so an existing one wins over the first dot.

@@ -3,12 +3,15 @@
 mod built_in;
 mod camera;
 mod document;
+mod emit;
 mod layer;
 mod model;
 mod motion;
 mod pacing;
 mod params;
+mod patch;
 mod preset;
+mod save;
 mod timeline;
 mod timeline_event;
 mod transfer;
@@ -16,10 +19,11 @@ mod units;
 mod volume_spec;
 mod yaml;
 
-pub use built_in::{DEFAULT_SCENE, built_in_scenes};
+pub use built_in::{DEFAULT_SCENE, built_in_picture, built_in_scenes};
 pub use camera::{Camera, CameraSpec, Projection};
 pub(crate) use document::in_plain_words;
 pub use document::{Document, read_value};
+pub use emit::to_yaml;
 pub use layer::{LayerSpec, Surface};
 pub use model::{
     Clip, ClipBox, ClipPlane, Device, Eviction, MAX_IMAGE_EDGE, ProfileName, Refill, Scene, Viewport,

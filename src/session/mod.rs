@@ -22,8 +22,8 @@ mod watch;
 
 pub use frame::{Draw, Need};
 pub use live::{
-    DepthPair, DisplayPicture, Effect, Findings, Interest, Live, Playback, Request, Snapshot, Ticket,
-    Updates, Version, Versions,
+    Choice, DepthPair, DisplayPicture, Editing, Effect, Findings, Interest, Live, Playback, Request,
+    Screenshot, Snapshot, Ticket, Travel, Updates, Version, Versions,
 };
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
 pub use restart::AdapterDefaults;

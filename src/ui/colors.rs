@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::{Color32, Sense, Ui, Vec2};
+use eframe::egui::{Color32, Sense, Theme, Ui, Vec2};
 
 /// From Okabe and Ito's palette for colour-blind readers.
 const PALETTE: [Color32; 6] = [
@@ -16,13 +16,13 @@ const PALETTE: [Color32; 6] = [
 /// That palette's vermilion, which no viewport gets.
 pub const ALARM: Color32 = Color32::from_rgb(240, 105, 40);
 /// For what is as it should be, or better.
-pub const GOOD: Color32 = Color32::from_rgb(120, 200, 160);
+pub const GOOD: Color32 = Color32::from_rgb(52, 168, 118);
 /// For what belongs to no viewport.
-pub const NEUTRAL: Color32 = Color32::from_gray(170);
+pub const NEUTRAL: Color32 = Color32::from_gray(150);
 
-/// The colour of a watched predictor, by its place among them. They are paler than any viewport's.
+/// The colour of a watched predictor, by its place among them. They are greyer than any viewport's.
 pub fn of_predictor(index: usize) -> Color32 {
-    let pale = [[255, 255, 255], [255, 170, 150], [185, 165, 255], [190, 230, 130]];
+    let pale = [[160, 160, 170], [215, 135, 120], [155, 135, 225], [145, 175, 85]];
     let [red, green, blue] = pale[index % pale.len()];
     Color32::from_rgb(red, green, blue)
 }
@@ -36,11 +36,13 @@ pub fn of_background(background: Option<[f32; 3]>) -> Color32 {
 #[derive(Default)]
 pub struct Colors {
     slots: HashMap<String, usize>,
+    is_on_light: bool,
 }
 
 impl Colors {
     /// Frees the colours of viewports that are gone, and gives each new one the first that is free.
-    pub fn assign<'a>(&mut self, viewports: impl Iterator<Item = &'a String> + Clone) {
+    pub fn assign<'a>(&mut self, viewports: impl Iterator<Item = &'a String> + Clone, theme: Theme) {
+        self.is_on_light = theme == Theme::Light;
         self.slots.retain(|name, _| viewports.clone().any(|viewport| viewport == name));
         for name in viewports {
             if !self.slots.contains_key(name) {
@@ -51,7 +53,8 @@ impl Colors {
     }
 
     pub fn of(&self, viewport: &str) -> Color32 {
-        self.slots.get(viewport).map_or(NEUTRAL, |slot| PALETTE[slot % PALETTE.len()])
+        let color = self.slots.get(viewport).map_or(NEUTRAL, |slot| PALETTE[slot % PALETTE.len()]);
+        color.lerp_to_gamma(Color32::BLACK, if self.is_on_light { 0.25 } else { 0.0 })
     }
 
     /// Shows a viewport's colour.

@@ -1,6 +1,6 @@
 //! Rows of a form, each of which shows and edits one key of the scene.
 
-use eframe::egui::{ComboBox, Grid, Response, Ui};
+use eframe::egui::{CollapsingHeader, ComboBox, Grid, Response, RichText, Ui};
 use serde::Serialize;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned};
@@ -16,6 +16,13 @@ pub const CHOICE_WIDTH: f32 = 180.0;
 /// Two columns: names and widgets.
 pub fn form(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
     Grid::new(name).num_columns(2).min_col_width(LABEL_WIDTH).spacing([8.0, 4.0]).show(ui, rows);
+}
+
+/// Rows under a heading that folds them away.
+pub fn section(ui: &mut Ui, title: &str, is_open: bool, rows: impl FnOnce(&mut Ui)) {
+    let heading = CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
+    heading.show_unindented(ui, rows);
+    ui.separator();
 }
 
 /// One row of a form.

@@ -4,9 +4,10 @@ use eframe::egui::{Button, Label, RichText, ScrollArea, Sides, Slider, SliderCla
 use serde_json::{Value, json};
 
 use super::colors::Colors;
-use super::fields::{AUTOMATIC, Field, choice, form, typed, words_of};
+use super::drafts::yaml_field;
+use super::fields::{AUTOMATIC, Field, choice, form, section, typed, words_of};
 use super::remote::{Remote, viewport_key};
-use super::{pacing, params};
+use super::{layers, pacing, params, viewports};
 use crate::formats::presets;
 use crate::scene::{Bytes, Eviction, ProfileName};
 use crate::session::Snapshot;
@@ -17,36 +18,47 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Co
     let snapshot = remote.snapshot.clone();
     ui.spacing_mut().slider_width = 104.0;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.add_space(4.0);
-        ui.strong("Device");
-        form(ui, "device", |ui| device(ui, remote, &snapshot));
-        ui.separator();
+        section(ui, "Device", true, |ui| form(ui, "device", |ui| device(ui, remote, &snapshot)));
         viewport_list(ui, remote, &snapshot, selected, colors);
+        let viewport = &snapshot.status.viewports[selected.as_str()];
+        let (manifest, key) = (&viewport.plugin.manifest, |part| viewport_key(selected, part));
         form(ui, "viewport", |ui| {
             rendering(ui, remote, &snapshot, selected);
             preset(ui, remote, &snapshot, selected);
             pacing::show(ui, remote, &snapshot, selected);
         });
-        let viewport = &snapshot.status.viewports[selected.as_str()];
         viewport.channel_note.iter().for_each(|note| _ = ui.add(Label::new(note).wrap()));
         ui.separator();
-        ui.strong("Parameters");
-        form(ui, "parameters", |ui| {
-            for (name, param) in &viewport.plugin.manifest.params {
-                let field = Field::new(name, viewport_key(selected, &format!("params.{name}")), &param.help);
-                field.edit(ui, remote, viewport.params.get(name), |ui, value| {
-                    params::widget(ui, value, param, viewport.range)
-                });
-            }
-        });
         if !viewport.notes.is_empty() {
-            ui.separator();
-            ui.strong("Notes");
-            viewport
-                .notes
-                .iter()
-                .for_each(|note| _ = ui.add(Label::new(RichText::new(note).size(11.5)).wrap()));
+            section(ui, "Notes", true, |ui| {
+                viewport
+                    .notes
+                    .iter()
+                    .for_each(|note| _ = ui.add(Label::new(RichText::new(note).size(11.5)).wrap()));
+            });
         }
+        section(ui, "Parameters", true, |ui| {
+            form(ui, "parameters", |ui| {
+                params::show_all(
+                    ui,
+                    remote,
+                    &key("params"),
+                    &manifest.params,
+                    &viewport.params,
+                    viewport.range,
+                );
+                let background = snapshot.status.scene.viewports[selected.as_str()].background;
+                let field = Field::new("Background", key("background"), "The colour behind the picture");
+                field.edit(ui, remote, background, params::color);
+            });
+        });
+        if manifest.layers > 1 {
+            section(ui, "Layers", true, |ui| layers::show(ui, remote, &snapshot, selected));
+        }
+        section(ui, "Camera and clipping", false, |ui| {
+            yaml_field(ui, remote, "Camera YAML", &key("camera"), "position: [0, -400, 0]\nfov: 30");
+            yaml_field(ui, remote, "Clip YAML", &key("clip"), "box: {min: [0, 0, 0], max: [50, 50, 50]}");
+        });
     });
 }
 
@@ -90,16 +102,9 @@ fn viewport_list(
 ) {
     let viewports = &snapshot.status.viewports;
     let buttons = |ui: &mut Ui| {
-        if ui.add_enabled(viewports.len() > 1, Button::new("Remove").small()).clicked() {
-            remote.set(&format!("viewports.{selected}"), Value::Null);
-        }
-        if ui.small_button("Duplicate").clicked() {
-            let stem = selected.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
-            let name =
-                (2..).map(|number| format!("{stem}-{number}")).find(|name| !viewports.contains_key(name));
-            let copy = &snapshot.document.tree()["viewports"][selected.as_str()];
-            remote.set(&format!("viewports.{}", name.unwrap_or_default()), copy);
-        }
+        ui.spacing_mut().button_padding.y = 0.0;
+        viewports::show_adder(ui, remote, selected);
+        viewports::show_actions(ui, remote, selected);
     };
     Sides::new().show(ui, |ui| ui.strong("Viewport"), buttons);
     ui.horizontal_wrapped(|ui| {
@@ -133,6 +138,13 @@ fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) 
     let field = Field::new("Strategy", viewport_key(name, "strategy"), "How the volume is held on the GPU");
     field.edit(ui, remote, &stated.strategy, choice(strategies));
 
+    let volumes = &snapshot.status.scene.volumes;
+    if volumes.len() > 1 && stated.layers.is_empty() {
+        let field =
+            Field::new("Volume", viewport_key(name, "volume"), "Which of the scene's volumes it shows");
+        field.edit(ui, remote, &stated.volume, choice(volumes.keys()));
+    }
+
     if let Some(volume) = stated.volume.as_ref().filter(|_| viewport.time_steps > 1) {
         let field = Field::new("Time step", format!("volumes.{volume}.time"), "Counted from 0");
         field.edit(ui, remote, snapshot.status.scene.volumes[volume].time, |ui, value| {
@@ -143,7 +155,11 @@ fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) 
 
 /// Offers the presets of the transfer function's file, and the built-in ones.
 fn preset(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
-    let stated = &snapshot.status.scene.viewports[name].transfer;
+    let viewport = &snapshot.status.scene.viewports[name];
+    if !viewport.layers.is_empty() {
+        return;
+    }
+    let stated = &viewport.transfer;
     let in_file = &snapshot.status.viewports[name].presets_in_file;
     let shown = stated.preset.as_ref().or(in_file.first()).map(String::as_str);
     let shown = shown.or(stated.points.as_ref().map(|_| "the scene's points"));

@@ -1,89 +1,115 @@
-//! The ways to name what to open: a dialog, a dropped file, a typed path, a built-in scene.
+//! The sheet that offers what to open: a path, a recent file, a built-in scene.
 
-use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
 
-use eframe::egui::{Button, Context, Key, TextEdit, Ui};
+use eframe::egui::{
+    Align, Button, Color32, ColorImage, Context, FontId, Layout, RichText, Role, ScrollArea, Sense,
+    TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
+};
 
-use super::remote::Remote;
-use crate::scene::built_in_scenes;
-use crate::session::Request;
+use super::browser::{PathField, Wanted};
+use super::heatmap;
+use crate::scene::{built_in_picture, built_in_scenes};
 
-/// rfd answers alike when the user cancels and when there is no dialog, but no user is this quick.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+const CARD: [f32; 2] = [176.0, 146.0];
+const PICTURE_HEIGHT: f32 = 80.0;
+const GAP: f32 = 8.0;
 
-enum Answer {
-    Chosen(PathBuf),
-    Cancelled,
-    NoDialog,
+struct Example {
+    name: &'static str,
+    /// The comment with which its text starts.
+    about: String,
+    picture: Option<TextureHandle>,
 }
 
-#[derive(Default)]
 pub struct Opener {
-    typed: String,
-    dialog: Option<Receiver<Answer>>,
+    path: PathField,
+    examples: Vec<Example>,
 }
 
-fn open(remote: &mut Remote, path: impl Into<PathBuf>) {
-    remote.notices.clear();
-    remote.send(Request::Open(path.into()));
+fn texture_of(context: &Context, name: &str) -> Option<TextureHandle> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(built_in_picture(name)?)).read_info().ok()?;
+    let mut bytes = vec![0; reader.output_buffer_size()?];
+    let frame =
+        reader.next_frame(&mut bytes).ok().filter(|frame| frame.color_type == png::ColorType::Rgba)?;
+    let image = ColorImage::from_rgba_unmultiplied([frame.width as usize, frame.height as usize], &bytes);
+    Some(context.load_texture(name, image, TextureOptions::LINEAR))
 }
 
 impl Opener {
-    /// Opens what has been dropped on the window or chosen in the dialog.
-    pub fn receive(&mut self, context: &Context, remote: &mut Remote) {
-        if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
-            open(remote, path);
-        }
-        let Some(answer) = self.dialog.as_ref().and_then(|dialog| dialog.try_recv().ok()) else { return };
-        self.dialog = None;
-        match answer {
-            Answer::Chosen(path) => open(remote, path),
-            Answer::Cancelled => {}
-            Answer::NoDialog => remote.notify(
-                "no file dialog opened (Linux needs xdg-desktop-portal or zenity); drop a file or type its path"
-                    .into(),
-            ),
-        }
+    pub fn new(context: &Context) -> Self {
+        let example = |(name, text): (&'static str, &str)| {
+            let about: Vec<_> = text.lines().map_while(|line| line.strip_prefix("# ")).collect();
+            Example { name, about: about.join(" "), picture: texture_of(context, name) }
+        };
+        Self { path: PathField::focused(Path::new("")), examples: built_in_scenes().map(example).collect() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, remote: &mut Remote) {
-        if ui.add_enabled(self.dialog.is_none(), Button::new("Open…")).clicked() {
-            self.dialog = Some(start_dialog(ui.ctx().clone()));
-        }
-        ui.menu_button("Examples", |ui| {
-            for (name, text) in built_in_scenes() {
-                let about = text.lines().map_while(|line| line.strip_prefix("# ")).collect::<Vec<_>>();
-                if ui.button(name).on_hover_text(about.join(" ")).clicked() {
-                    open(remote, name);
-                    remote.send(Request::Play(true));
-                }
+    /// Returns what the user has chosen.
+    pub fn show(&mut self, ui: &mut Ui, recent: &[PathBuf]) -> Option<PathBuf> {
+        let room = ui.ctx().content_rect().size() - vec2(80.0, 190.0);
+        let columns = (room.x / (CARD[0] + GAP)).floor().clamp(1.0, 5.0);
+        ui.set_width(columns * (CARD[0] + GAP) + GAP);
+        let hint =
+            "The path of a scene, a volume, a DICOM folder or a preset. Dropping it on the window works too.";
+        let mut chosen = self.path.show(ui, "Path", hint, &[Wanted::File, Wanted::Folder]);
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            if !recent.is_empty() {
+                ui.add_space(GAP);
+                ui.strong("Recent");
             }
+            ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                for path in recent {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    let folder = RichText::new(path.parent().unwrap_or(path).to_string_lossy()).weak();
+                    let row = Button::new((&*name, folder)).frame_when_inactive(false).truncate();
+                    if ui.add(row).accessible_name(format!("Open {name}")).clicked() {
+                        chosen = Some(path.clone());
+                    }
+                }
+            });
+            ui.add_space(GAP);
+            ui.strong("Examples");
+            ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+            ui.horizontal_wrapped(|ui| {
+                for example in &self.examples {
+                    if example.show(ui) {
+                        chosen = Some(example.name.into());
+                    }
+                }
+            });
         });
-        let field = TextEdit::singleline(&mut self.typed).hint_text("Type a path, or drop a file");
-        let field = ui.add(field.desired_width(240.0)).accessible_name("Path");
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if entered && !self.typed.trim().is_empty() {
-            let typed = self.typed.trim();
-            let at_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-            open(remote, at_home.unwrap_or(typed.into()));
-        }
+        chosen
     }
 }
 
-/// Waits for the dialog on another thread, so that the window goes on.
-fn start_dialog(context: Context) -> Receiver<Answer> {
-    let (sender, answer) = channel();
-    let (start, dialog) = (Instant::now(), rfd::AsyncFileDialog::new().set_title("Open a scene or volume"));
-    let choice = dialog.pick_file();
-    std::thread::spawn(move || {
-        _ = sender.send(match pollster::block_on(choice) {
-            Some(file) => Answer::Chosen(file.path().into()),
-            None if start.elapsed() < QUICKEST_CANCEL => Answer::NoDialog,
-            None => Answer::Cancelled,
-        });
-        context.request_repaint();
-    });
-    answer
+impl Example {
+    /// Returns whether it was clicked.
+    fn show(&self, ui: &mut Ui) -> bool {
+        let (card, response) = ui.allocate_exact_size(CARD.into(), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Example {}", self.name)));
+        let (painter, visuals) = (ui.painter_at(card), ui.visuals());
+        let is_lit = response.hovered() || response.has_focus();
+        painter.rect_filled(
+            card,
+            4.0,
+            if is_lit { visuals.selection.bg_fill } else { visuals.faint_bg_color },
+        );
+        let (above, below) = card.shrink(3.0).split_top_bottom_at_y(card.top() + 3.0 + PICTURE_HEIGHT);
+        painter.rect_filled(above, 2.0, Color32::BLACK);
+        self.picture.iter().for_each(|picture| heatmap::paint(&painter, picture, above));
+
+        let (strong, plain) = (visuals.strong_text_color(), visuals.text_color());
+        let title = painter.layout_no_wrap(self.name.into(), FontId::proportional(14.0), strong);
+        painter.galley(below.min + vec2(3.0, 2.0), title, strong);
+        let mut about = eframe::egui::text::LayoutJob::simple(
+            self.about.clone(),
+            FontId::proportional(11.0),
+            plain,
+            below.width() - 6.0,
+        );
+        about.wrap.max_rows = 3;
+        painter.galley(below.min + vec2(3.0, 20.0), painter.layout_job(about), plain);
+        response.on_hover_text(&self.about).clicked()
+    }
 }

@@ -18,7 +18,6 @@ use crate::scene::MAX_IMAGE_EDGE;
 use crate::session::{DisplayPicture, Snapshot, Status};
 
 const HEADING_HEIGHT: f32 = 24.0;
-const GAP: f32 = 2.0;
 
 #[derive(Default)]
 pub struct Panes {
@@ -29,17 +28,6 @@ pub struct Panes {
     textures: HashMap<String, TextureHandle>,
     /// The viewports as last seen, to tell which are new.
     known: Vec<String>,
-}
-
-/// Divides an area into the grid whose cells hold the largest squares.
-fn cells(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
-    let size = |columns: usize| area.size() / vec2(columns as f32, count.div_ceil(columns) as f32);
-    let columns = (1..=count).max_by(|&a, &b| size(a).min_elem().total_cmp(&size(b).min_elem())).unwrap_or(1);
-    let size = size(columns);
-    (0..count).map(move |index| {
-        let corner = area.min + size * vec2((index % columns) as f32, (index / columns) as f32);
-        Rect::from_min_size(corner, size).shrink2(vec2(GAP / 2.0, 0.0))
-    })
 }
 
 impl Panes {
@@ -64,19 +52,6 @@ impl Panes {
             let kept = names().find(|name| **name == self.selected);
             self.selected = new.or(kept).or(names().next()).cloned().unwrap_or_default();
             self.known = names().cloned().collect();
-        }
-    }
-
-    /// All viewports, in a grid.
-    pub fn show(&mut self, ui: &mut Ui, remote: &mut Remote, colors: &Colors) {
-        let names = self.known.clone();
-        for (name, cell) in names.iter().zip(cells(ui.max_rect(), names.len())) {
-            self.show_pane(
-                &mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(cell)),
-                remote,
-                colors,
-                name,
-            );
         }
     }
 
@@ -133,18 +108,4 @@ fn show_heading(ui: &mut Ui, area: Rect, snapshot: &Snapshot, name: &str, colors
         ui.add(Label::new(RichText::new(text)).truncate());
     };
     Sides::new().shrink_left().truncate().show(&mut ui, title, |ui| badge::show(ui, snapshot, viewport));
-}
-
-#[cfg(test)]
-mod tests {
-    use eframe::egui::pos2;
-
-    use super::*;
-
-    #[test]
-    fn a_few_viewports_stand_side_by_side_and_many_form_a_grid() {
-        let area = Rect::from_min_size(pos2(0.0, 0.0), vec2(1000.0, 400.0));
-        let in_first_row = |count| cells(area, count).filter(|cell| cell.top() == 0.0).count();
-        assert_eq!([1, 2, 4, 10].map(in_first_row), [1, 2, 4, 5]);
-    }
 }

@@ -1,6 +1,7 @@
 //! The window's side of the session: its last state, and the edits that it has not answered yet.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use eframe::egui;
@@ -8,10 +9,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::scene::{Command, Document};
+use crate::scene::{Command, Document, built_in_scenes};
 use crate::session::{DisplayPicture, Frame, Interest, Live, Options, Request, Snapshot, Ticket};
 
-const MAX_NOTICES: usize = 3;
+const MAX_NOTICES: usize = 20;
 
 /// The dotted key of something in a viewport.
 pub fn viewport_key(viewport: &str, key: &str) -> String {
@@ -27,13 +28,18 @@ pub struct Remote {
     interest: Interest,
     /// Refusals and past failures, oldest first, until the user dismisses them.
     pub notices: Vec<String>,
+    /// Says which file was last written, until the next edit.
+    pub note: Option<String>,
+    opening: Option<(Ticket, PathBuf)>,
+    /// Whether the next edit is undone together with the last.
+    in_gesture: bool,
 }
 
 impl Remote {
     pub fn start(document: Document, options: Options, context: egui::Context) -> Result<Self> {
         let (live, snapshot) = Live::start(document, options, move || context.request_repaint())?;
-        let (unanswered, interest, notices) = Default::default();
-        Ok(Self { live, snapshot: snapshot.into(), unanswered, interest, notices })
+        let (unanswered, interest, notices, note, opening, in_gesture) = Default::default();
+        Ok(Self { live, snapshot: snapshot.into(), unanswered, interest, notices, note, opening, in_gesture })
     }
 
     /// Takes in the session's news, and passes on its frames and pictures.
@@ -41,8 +47,10 @@ impl Remote {
         let updates = self.live.take_updates();
         if let Some(snapshot) = updates.snapshot {
             self.unanswered.retain(|_, (ticket, _)| *ticket > snapshot.answered);
+            self.note.take_if(|_| snapshot.editing.unsaved && snapshot.editing != self.snapshot.editing);
             self.snapshot = snapshot.into();
         }
+        self.note = updates.notes.last().cloned().or(self.note.take().filter(|_| updates.errors.is_empty()));
         updates.errors.iter().for_each(|error| self.notify(error.to_string()));
         (updates.frames, updates.pictures)
     }
@@ -58,7 +66,36 @@ impl Remote {
     }
 
     pub fn send(&mut self, request: Request) -> Ticket {
+        if matches!(request, Request::Apply(_)) && !std::mem::replace(&mut self.in_gesture, true) {
+            self.live.send(Request::NewStep);
+        }
         self.live.send(request)
+    }
+
+    /// Makes the next edit a step of its own.
+    pub fn end_gesture(&mut self) {
+        self.in_gesture = false;
+    }
+
+    /// Switches to a scene or volume, whatever is unsaved. An example starts to play.
+    pub fn open(&mut self, path: PathBuf) {
+        (self.notices, self.note) = Default::default();
+        let is_example = built_in_scenes().any(|(name, _)| path == Path::new(name));
+        self.opening = Some((self.send(Request::Open(path.clone())), path));
+        if is_example {
+            self.send(Request::Play(true));
+        }
+    }
+
+    /// The file whose header the session is reading.
+    pub fn opening(&self) -> Option<&Path> {
+        self.opening.as_ref().filter(|(ticket, _)| *ticket > self.snapshot.answered).map(|(_, path)| &**path)
+    }
+
+    /// Whether there are edits that no file has, counting those that a slow frame holds up.
+    pub fn has_unsaved_work(&self) -> bool {
+        let is_work = |key: &String| !key.ends_with(".camera") && !key.ends_with(".size");
+        self.snapshot.editing.unsaved || self.unanswered.keys().any(is_work)
     }
 
     /// Tells the session what is on show, if that has changed.

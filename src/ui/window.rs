@@ -1,87 +1,158 @@
-//! The parts of the window, and where each one goes.
+//! The window as a whole: it passes news to its parts, and carries out what menus and keys ask for.
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, CentralPanel, Panel, Ui, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Context, Panel, Ui, ViewportCommand};
 
-use super::colors::Colors;
-use super::history::History;
+use super::actions::Action;
+use super::desk::{Departure, Desk, Sheet, name_of};
+use super::dock::Dock;
+use super::keeper::Keeper;
+use super::layout::Pane;
 use super::opener::Opener;
-use super::panes::Panes;
+use super::outputs::{SaveAs, Shoot};
+use super::preferences::Preferences;
+use super::recovery::Recovery;
 use super::remote::Remote;
-use super::tabs::Tabs;
-use super::{inspector, problems, toolbar};
+use super::tiles::{PROBLEMS, Parts};
+use super::{cards, problems, theme, toolbar, viewports};
 use crate::Result;
 use crate::scene::{DEFAULT_SCENE, Document};
-use crate::session::{Options, Request, Snapshot};
+use crate::session::{Options, Request, Snapshot, Travel};
 
 /// The whole interface, as an [`eframe::App`].
 pub struct Window {
-    remote: Remote,
-    opener: Opener,
-    panes: Panes,
-    tabs: Tabs,
-    history: History,
-    colors: Colors,
-    /// The scene that the title names.
-    titled: Option<PathBuf>,
+    parts: Parts,
+    dock: Dock,
+    desk: Desk,
+    preferences: Preferences,
+    /// Stores the preferences. With it, what it was last given.
+    keeper: Option<(Keeper<Preferences>, Preferences)>,
+    /// The scene that the title names, and whether it says that there is unsaved work.
+    titled: Option<(PathBuf, bool)>,
 }
 
 impl Window {
     /// Starts a session that repaints `context` whenever it has news.
-    pub fn new(document: Document, options: Options, context: &egui::Context) -> Result<Self> {
+    pub fn new(document: Document, options: Options, context: &Context) -> Result<Self> {
         let is_default = document.path() == Path::new(DEFAULT_SCENE) && !document.is_bare_volume();
         let mut remote = Remote::start(document, options, context.clone())?;
         if is_default {
             remote.send(Request::Play(true));
         }
-        context.set_theme(egui::Theme::Dark);
-        let (opener, panes, tabs, history, colors) = Default::default();
-        Ok(Self { remote, opener, panes, tabs, history, colors, titled: None })
+        let (desk, preferences, keeper, titled) = <(_, Preferences, _, _)>::default();
+        theme::install(context);
+        context.set_theme(preferences.theme);
+        Ok(Self { parts: Parts::new(remote), dock: Dock::new(None), desk, preferences, keeper, titled })
+    }
+
+    /// Keeps the layout, the theme, recent files and unsaved work in a folder, and takes up what is there.
+    /// Without this, the window writes only the files that the user names.
+    pub fn remembering(mut self, folder: PathBuf, context: &Context) -> Self {
+        let read = Preferences::read(&folder).map_err(|error| self.parts.remote.notify(error.to_string()));
+        self.preferences = read.unwrap_or_default();
+        self.dock = Dock::new(self.preferences.layout.clone());
+        context.set_theme(self.preferences.theme);
+        context.set_zoom_factor(self.preferences.zoom);
+        self.desk.recovery = Some(Recovery::start(folder.join("unsaved")));
+        let keeper = Keeper::start(move |preferences: Preferences| preferences.write(&folder));
+        self.keeper = Some((keeper, self.preferences.clone()));
+        self
     }
 
     /// The session as the window last heard of it.
     pub fn snapshot(&self) -> &Snapshot {
-        &self.remote.snapshot
+        &self.parts.remote.snapshot
     }
 
     /// Whether every edit has been answered and every picture is final.
     pub fn is_settled(&self) -> bool {
-        self.remote.is_settled()
+        self.parts.remote.is_settled()
+    }
+
+    fn carry_out(&mut self, action: Action, context: &Context) {
+        let (Parts { remote, panes, .. }, desk) = (&mut self.parts, &mut self.desk);
+        match action {
+            Action::Open => desk.sheet = Some(Sheet::Open(Opener::new(context))),
+            Action::Save => desk.save(remote),
+            Action::SaveAs => desk.sheet = Some(Sheet::SaveAs(SaveAs::new(&remote.snapshot.document))),
+            Action::Screenshot => {
+                desk.sheet = Some(Sheet::Screenshot(Shoot::new(&remote.snapshot, &panes.selected)))
+            }
+            Action::Quit => desk.leave(Departure::Quit, context, remote),
+            Action::Undo => _ = remote.send(Request::Travel(Travel::Undo)),
+            Action::Redo => _ = remote.send(Request::Travel(Travel::Redo)),
+            Action::Duplicate => viewports::duplicate(remote, &panes.selected),
+            Action::Enlarge => self.dock.toggle_enlarged(Pane::Viewport(panes.selected.clone())),
+            Action::Play => _ = remote.send(Request::Play(!remote.snapshot.playback.playing)),
+            Action::Help => desk.sheet = Some(Sheet::Help),
+        }
+    }
+
+    fn follow_scene(&mut self, context: &Context) {
+        let Snapshot { status, document, editing, .. } = &*self.parts.remote.snapshot;
+        if self.titled.as_ref().is_none_or(|(path, _)| path != document.path()) {
+            self.parts.panes.navigation.link_if_alike(status);
+            self.preferences.note_opened(document.path());
+        }
+        let titled = Some((document.path().into(), editing.unsaved));
+        if self.titled != titled {
+            let mark = if editing.unsaved { "*" } else { "" };
+            context.send_viewport_cmd(ViewportCommand::Title(format!(
+                "{mark}{} - voxbench",
+                name_of(document.path())
+            )));
+            self.titled = titled;
+        }
+    }
+
+    fn remember(&mut self, context: &Context) {
+        let Some((keeper, kept)) = &mut self.keeper else { return };
+        self.preferences.theme = context.options(|options| options.theme_preference);
+        self.preferences.zoom = context.zoom_factor();
+        if self.preferences.layout != self.dock.layout {
+            self.preferences.layout.clone_from(&self.dock.layout);
+        }
+        if self.preferences != *kept {
+            kept.clone_from(&self.preferences);
+            keeper.store(kept.clone());
+        }
+        keeper.take_failure().into_iter().for_each(|error| self.parts.remote.notify(error.to_string()));
     }
 }
 
 impl eframe::App for Window {
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        let (frames, pictures) = self.remote.receive();
-        let Snapshot { status, document, .. } = &*self.remote.snapshot;
-        frames.iter().for_each(|frame| self.history.record(frame));
-        self.history.keep_viewports(|name| status.viewports.contains_key(name));
-        self.colors.assign(status.viewports.keys());
-        self.panes.receive(context, status, pictures);
-        if self.titled.as_deref() != Some(document.path()) {
-            let name = document.path().file_name().unwrap_or_default().display();
-            context.send_viewport_cmd(ViewportCommand::Title(format!("{name} - voxbench")));
-            self.panes.navigation.link_if_alike(status);
-            self.titled = Some(document.path().into());
-        }
+    fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        let Parts { remote, panes, history, colors, .. } = &mut self.parts;
+        let (frames, pictures) = remote.receive();
+        let status = &remote.snapshot.status;
+        frames.iter().for_each(|frame| history.record(frame));
+        history.keep_viewports(|name| status.viewports.contains_key(name));
+        colors.assign(status.viewports.keys(), context.theme());
+        panes.receive(context, status, pictures);
+        self.desk.receive(context, remote);
+        self.follow_scene(context);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let Self { remote, opener, panes, tabs, history, colors, .. } = self;
-        opener.receive(ui.ctx(), remote);
-        Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, remote, opener, panes));
-        let inspector = Panel::right("inspector").default_size(296.0).size_range(296.0..=480.0);
-        inspector.show(ui, |ui| inspector::show(ui, remote, &mut panes.selected, colors));
-        let height = ui.available_height();
-        let bottom = Panel::bottom("plots").resizable(true).default_size(0.48 * height);
-        bottom
-            .size_range(200.0..=(height - 120.0).max(200.0))
-            .show(ui, |ui| tabs.show(ui, remote, panes, history, colors));
-        CentralPanel::default().frame(egui::Frame::new().fill(ui.visuals().panel_fill)).show(ui, |ui| {
-            let area = ui.max_rect();
-            panes.show(ui, remote, colors);
-            problems::show(ui.ctx(), area, remote);
-        });
+        let Self { parts, dock, desk, preferences, .. } = self;
+        let is_asking = desk.sheet.is_some() || parts.remote.snapshot.editing.conflict;
+        let pressed = if is_asking { None } else { Action::pressed(ui.ctx()) };
+        let chosen = Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, parts, dock)).inner;
+        let middle = CentralPanel::default().frame(egui::Frame::new().fill(ui.visuals().panel_fill));
+        let pictures = middle.show(ui, |ui| dock.show(ui, parts)).inner;
+        if !dock.shows(PROBLEMS) {
+            problems::show_strip(ui.ctx(), pictures, &mut parts.remote);
+        }
+        cards::show(ui.ctx(), pictures, &mut parts.remote, desk);
+        desk.show(ui.ctx(), &mut parts.remote, &preferences.recent);
+        if let Some(action) = chosen.or(pressed) {
+            self.carry_out(action, ui.ctx());
+            ui.request_repaint();
+        }
+        if !ui.input(|input| input.pointer.any_down() || input.is_scrolling()) {
+            self.parts.remote.end_gesture();
+            self.remember(ui.ctx());
+        }
     }
 }

@@ -20,6 +20,7 @@ fn the_window_shows_a_picture_and_follows_a_saved_shader() {
         .arg(scene(&bench, "type: flat"))
         .current_dir(bench.path(""))
         .env("XDG_RUNTIME_DIR", bench.path(""))
+        .env("VOXBENCH_HOME", bench.path("home"))
         .env_remove("WAYLAND_DISPLAY")
         .stdin(Stdio::piped())
         .spawn()
@@ -40,6 +41,7 @@ fn without_a_display_a_bad_scene_is_still_named_and_a_good_one_says_what_is_miss
     let bench = Bench::new();
     for (keys, status, message) in [("typ: mip", 2, "scene.yaml:5"), ("", 3, "cannot open a window")] {
         let mut command = Command::new(VOXBENCH);
+        command.env("VOXBENCH_HOME", bench.path("home"));
         let output = command.arg(scene(&bench, keys)).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         let output = output.output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);

@@ -69,12 +69,14 @@ pub struct Watched {
     pub frames: Vec<Frame>,
     pub pictures: HashMap<String, DisplayPicture>,
     pub errors: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Watched {
     pub fn start(path: &Path, options: Options) -> Self {
         let (live, snapshot) = Live::start(Document::open(path).unwrap(), options, || ()).unwrap();
-        let mut watched = Self { live, snapshot, frames: vec![], pictures: HashMap::new(), errors: vec![] };
+        let mut watched =
+            Self { live, snapshot, frames: vec![], pictures: HashMap::new(), errors: vec![], notes: vec![] };
         watched.settle();
         watched
     }
@@ -83,6 +85,7 @@ impl Watched {
         let updates = self.live.take_updates();
         updates.snapshot.into_iter().for_each(|snapshot| self.snapshot = snapshot);
         self.frames.extend(updates.frames);
+        self.notes.extend(updates.notes);
         self.pictures.extend(updates.pictures);
         self.errors.extend(updates.errors.iter().map(ToString::to_string));
     }

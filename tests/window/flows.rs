@@ -91,7 +91,7 @@ impl DroppedFile for Dropped {
 fn a_bad_typed_path_is_explained_and_a_dropped_volume_opens() {
     let bench = Bench::new();
     let mut user = User::opens(&scene(&bench, ""), Options::default());
-    assert!(user.enters(Role::TextInput, "Path", "absent.nii").sees("absent.nii: "));
+    assert!(user.clicks("Open…").enters(Role::TextInput, "Path", "absent.nii").sees("absent.nii: "));
     assert!(!user.clicks("Dismiss").sees("absent.nii: "));
 
     bench.volume("ramp.npy", [8, 8, 8], |at| at.x as u8);

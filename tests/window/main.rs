@@ -1,9 +1,12 @@
 //! The live session, hot reload and the window.
 
 mod binary;
+mod desk;
+mod editing;
 mod fixtures;
 mod flows;
 mod forecast;
+mod layout;
 mod live;
 mod rays;
 mod reload;

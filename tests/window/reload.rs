@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use voxbench::session::Options;
+use voxbench::session::{Choice, Options, Request};
 use voxbench::strategy::EventKind;
 
 use crate::fixtures::{FLAT_MAIN, Watched, flat_plugin, scene, scene_text, tint};
@@ -111,6 +111,8 @@ fn an_edit_that_the_saved_scene_contradicts_is_dropped_and_the_camera_stays() {
     let mut watched = Watched::start(&scene(&bench, "type: isosurface"), Options::default());
     watched.set("viewports.main.params.iso", 100).set("viewports.main.camera.fov", 50).settle();
     scene(&bench, "type: mip");
+    watched.until(|watched| watched.snapshot.editing.conflict);
+    watched.send(Request::Resolve(Choice::Both));
     watched.until(|watched| watched.snapshot.status.viewports["main"].plugin.name == "mip");
     assert_eq!(watched.snapshot.status.scene.viewports["main"].camera.fov, Some(50.0));
     assert!(watched.errors[0].contains("params.iso"), "{:?}", watched.errors);

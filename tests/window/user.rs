@@ -15,9 +15,16 @@ pub struct User(pub Harness<'static, Window>);
 
 impl User {
     pub fn opens(path: &Path, options: Options) -> Self {
+        Self::starts(path, options, None)
+    }
+
+    /// With a folder in which the window remembers things.
+    pub fn starts(path: &Path, options: Options, home: Option<&Path>) -> Self {
         let document = Document::open(path).unwrap();
-        let harness = (Harness::builder().with_size([900.0, 700.0]))
-            .build_eframe(|creation| Window::new(document, options, &creation.egui_ctx).unwrap());
+        let harness = Harness::builder().with_size([900.0, 700.0]).build_eframe(|creation| {
+            let window = Window::new(document, options, &creation.egui_ctx).unwrap();
+            home.into_iter().fold(window, |window, home| window.remembering(home.into(), &creation.egui_ctx))
+        });
         let mut user = Self(harness);
         user.waits();
         user
@@ -35,6 +42,19 @@ impl User {
     pub fn clicks(&mut self, label: &str) -> &mut Self {
         self.0.get_by_label(label).click();
         self.waits()
+    }
+
+    /// Presses a key with Ctrl.
+    pub fn presses(&mut self, key: Key) -> &mut Self {
+        self.0.key_press_modifiers(Modifiers::COMMAND, key);
+        self.waits()
+    }
+
+    /// Replaces the text of a YAML field, and applies it.
+    pub fn writes(&mut self, label: &str, text: &str) -> &mut Self {
+        self.0.get_by_role_and_label(Role::MultilineTextInput, label).focus();
+        self.waits().presses(Key::A).0.get_by_role_and_label(Role::MultilineTextInput, label).type_text(text);
+        self.waits().presses(Key::Enter)
     }
 
     pub fn chooses(&mut self, list: &str, word: &str) -> &mut Self {

@@ -1,7 +1,11 @@
 //! A session on a thread of its own, which follows saved files and draws only when a picture would improve.
 
+mod editing;
 mod inbox;
+mod opening;
 mod player;
+mod revisions;
+mod screenshot;
 mod studies;
 mod versions;
 mod worker;
@@ -14,9 +18,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use glam::UVec2;
+use indexmap::IndexMap;
 
 use self::inbox::{Inbox, Message};
 pub use self::player::Playback;
+pub use self::revisions::{Choice, Editing, Travel};
+pub use self::screenshot::Screenshot;
 pub use self::studies::{DepthPair, Findings, Interest};
 pub use self::versions::{Effect, Version, Versions};
 use self::worker::Worker;
@@ -33,6 +40,29 @@ pub enum Request {
     Apply(Command),
     /// Switches to a scene file, a volume or a built-in scene.
     Open(PathBuf),
+    /// Gives up the volumes that are being read, and goes back to the scene before.
+    StopOpening,
+    /// Ends a step of the history. The edits between two of these are undone together.
+    NewStep,
+    /// Takes a step back or forward.
+    Travel(Travel),
+    /// Replaces the scene's text.
+    Rewrite(String),
+    /// Writes the scene to a file, which is its file from then on.
+    Save(PathBuf),
+    /// Answers [`Editing::conflict`].
+    Resolve(Choice),
+    /// Takes up work that was never saved.
+    Recover {
+        /// What had been opened.
+        path: PathBuf,
+        /// Its text at that time.
+        base: String,
+        /// That text with the edits.
+        text: String,
+    },
+    /// Saves a picture. [`Updates::notes`] or [`Updates::errors`] tells when it is done.
+    Screenshot(Screenshot),
     /// Plays or pauses the scene's timeline.
     Play(bool),
     /// Says what to find out beside the pictures, from now on.
@@ -59,6 +89,12 @@ pub struct Snapshot {
     pub status: Status,
     /// Its scene with all edits, without the timeline.
     pub document: Document,
+    /// Its history, and whether it is saved.
+    pub editing: Editing,
+    /// Its file as last read or written.
+    pub on_disk: Arc<Document>,
+    /// For each volume that is being opened, how many slices have been read and how many it has.
+    pub reading: IndexMap<String, [u32; 2]>,
     /// The render types.
     pub registry: Registry,
     /// The adapter.
@@ -88,6 +124,8 @@ pub struct Updates {
     pub pictures: HashMap<String, DisplayPicture>,
     /// Requests that were refused, and failures that the session has outlived.
     pub errors: Vec<Error>,
+    /// Files that have been written.
+    pub notes: Vec<String>,
 }
 
 /// Where updates wait. Newer pictures replace older ones, so a reader that falls behind costs little.
@@ -104,6 +142,10 @@ impl Outbox {
     fn post(&self, write: impl FnOnce(&mut Updates)) {
         write(&mut self.lock());
         (self.wake)();
+    }
+
+    fn tell(&self, note: String) {
+        self.post(|updates| updates.notes.push(note));
     }
 
     fn report(&self, error: Error) {

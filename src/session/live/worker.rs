@@ -4,11 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::inbox::{Inbox, Message};
+use super::opening::{Fallback, Progress};
 use super::player::Player;
+use super::revisions::Revisions;
+use super::screenshot::Shooting;
 use super::versions::Saves;
 use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
-use crate::formats::presets;
-use crate::scene::{Command, Document, Timeline, TransferSpec};
+use crate::scene::{Document, Timeline};
 use crate::session::watch::Watch;
 use crate::session::{Draw, Frame, Need, Options, Session};
 use crate::{Error, Result};
@@ -21,23 +23,29 @@ const TIMELINE_FRAME: Duration = Duration::from_micros(33_333);
 const LOADING_PAUSE: [Duration; 2] = [Duration::from_millis(30), Duration::from_millis(400)];
 
 pub(super) struct Worker {
-    session: Session,
-    options: Options,
-    inbox: Inbox,
-    outbox: Arc<Outbox>,
-    player: Player,
+    pub session: Session,
+    /// As given, without the plug-in that a scene brings along.
+    pub options: Options,
+    pub inbox: Inbox,
+    pub outbox: Arc<Outbox>,
+    pub player: Player,
     answered: Ticket,
-    findings: Findings,
-    saves: Saves,
+    pub findings: Findings,
+    pub saves: Saves,
+    pub revisions: Revisions,
     /// The last scene whose volumes were not found broken, while those of a newer one are being read.
-    fallback: Option<(Document, Timeline)>,
+    pub fallback: Option<Fallback>,
+    /// Whether volumes may be on their way for a scene that has not been whole yet.
+    pub is_opening: bool,
+    pub progress: Progress,
+    screenshots: Vec<Shooting>,
     /// What is wrong with the scene file as last saved.
-    scene_problem: Option<Error>,
+    pub scene_problem: Option<Error>,
     device: Health,
     last_frame: std::ops::Range<Instant>,
     last_message: Instant,
-    scene_watch: Option<Watch>,
-    _plugin_watch: Option<Watch>,
+    pub scene_watch: Option<Watch>,
+    pub plugin_watch: Option<Watch>,
 }
 
 #[derive(PartialEq)]
@@ -51,9 +59,9 @@ enum Health {
 
 impl Worker {
     pub fn open(document: &Document, options: Options, inbox: Inbox, outbox: Arc<Outbox>) -> Result<Self> {
-        let (session, sender) = (Session::open(document, options.clone())?, inbox.sender());
-        let plugin_watch =
-            Watch::plugins(&options.locations.folders(), move || _ = sender.send(Message::PluginsSaved));
+        let progress = Progress::default();
+        let options = Options { on_progress: Some(progress.listener()), ..options };
+        let session = Session::open(document, options.clone())?;
         let now = Instant::now();
         let mut worker = Self {
             session,
@@ -61,18 +69,23 @@ impl Worker {
             answered: Ticket::default(),
             findings: Findings::default(),
             saves: Saves::default(),
+            revisions: Revisions::new(document),
             fallback: None,
+            is_opening: true,
+            progress,
+            screenshots: Vec::new(),
             scene_problem: None,
             device: Health::Sound,
             last_frame: now..now,
             last_message: now,
             scene_watch: None,
-            _plugin_watch: plugin_watch.map_err(|error| outbox.report(error)).ok(),
+            plugin_watch: None,
             options,
             inbox,
             outbox,
         };
         worker.watch_scene();
+        worker.watch_plugins();
         Ok(worker)
     }
 
@@ -138,6 +151,9 @@ impl Worker {
         Snapshot {
             status: self.session.status(),
             document: self.session.document().clone(),
+            editing: self.revisions.state(),
+            on_disk: self.revisions.on_disk.clone(),
+            reading: self.reading(),
             registry: self.session.registry().clone(),
             adapter: self.session.adapter().clone(),
             playback: self.player.playback,
@@ -196,60 +212,23 @@ impl Worker {
 
     fn carry_out(&mut self, request: Request) -> Result<()> {
         match request {
-            Request::Apply(command) => self.session.apply(&command)?,
+            Request::Apply(command) => self.edit(&command)?,
             Request::Play(playing) => self.player.play(playing && !matches!(self.device, Health::Failed(_))),
-            Request::Open(path) if presets::is_preset_file(&path) => {
-                let transfer = serde_json::json!(TransferSpec::for_file(&path)?);
-                let viewports = self.session.status().viewports.into_keys();
-                let values = viewports.map(|name| (format!("viewports.{name}.transfer"), transfer.clone()));
-                self.session.apply(&Command::Set { values: values.collect(), asked_by: None })?;
-            }
             Request::Study(interest) => self.findings.turn_to(interest, &mut self.session)?,
-            Request::Open(path) => {
-                self.player = Player::new(self.switch_to(&Document::open(&path)?)?);
-                self.scene_problem = None;
-                (self.saves, self.findings.versions) = Default::default();
-                self.watch_scene();
-                self.retry_failed_device();
+            Request::Open(path) => self.open_path(&path)?,
+            Request::StopOpening => self.stop_opening()?,
+            Request::NewStep => self.revisions.end_step(),
+            Request::Travel(travel) => self.travel(travel)?,
+            Request::Rewrite(text) => self.rewrite(&text)?,
+            Request::Save(path) => self.save(&path)?,
+            Request::Resolve(choice) => self.resolve(choice)?,
+            Request::Recover { path, base, text } => self.recover(&path, &base, &text)?,
+            Request::Screenshot(shot) => {
+                self.screenshots.retain(|shooting| !shooting.is_finished());
+                self.screenshots.push(Shooting::start(shot, &self.session, self.outbox.clone())?);
             }
         }
         Ok(())
-    }
-
-    /// Replaces the scene, keeping the old one at hand. Returns the new one's timeline.
-    fn switch_to(&mut self, document: &Document) -> Result<Timeline> {
-        let timeline = Timeline::read(document)?;
-        let current = (self.session.document().clone(), self.player.timeline.clone());
-        let is_sound = self.session.load_failures().next().is_none();
-        self.session.replace(document)?;
-        self.fallback = self.fallback.take().or(is_sound.then_some(current));
-        Ok(timeline)
-    }
-
-    fn reload_scene(&mut self) -> Result<()> {
-        let edited = self.session.document().read_again()?;
-        let timeline = match self.switch_to(&edited) {
-            Ok(timeline) => timeline,
-            // An edit that the new text contradicts would otherwise block every save.
-            Err(conflict) => {
-                let timeline = self.switch_to(&with_cameras_only(&edited)?)?;
-                let dropped =
-                    "the saved scene does not fit the edits made here, so only the cameras are kept";
-                self.outbox.report(Error::input(format!("{dropped}: {conflict}")));
-                timeline
-            }
-        };
-        if timeline != self.player.timeline {
-            self.player = Player::new(timeline);
-        }
-        Ok(())
-    }
-
-    fn watch_scene(&mut self) {
-        let (document, sender) = (self.session.document(), self.inbox.sender());
-        let watch = || Watch::file(document.path(), move || _ = sender.send(Message::SceneSaved));
-        self.scene_watch =
-            document.is_on_disk().then(watch).and_then(|watch| watch.map_err(|e| self.outbox.report(e)).ok());
     }
 
     fn draw(&mut self, draw: Draw) {
@@ -289,31 +268,15 @@ impl Worker {
         finished.map(|row| &row.viewport).map(read).collect()
     }
 
-    /// Goes back to the earlier scene if a volume of the new one has turned out to be broken.
-    fn fall_back_if_unreadable(&mut self) -> bool {
-        let Some(cause) = self.session.load_failures().next() else {
-            self.fallback.take_if(|_| !self.session.is_loading());
-            return false;
-        };
-        let Some((document, timeline)) = self.fallback.take() else { return false };
-        self.outbox.report(Error::input(cause));
-        let restored = self.session.replace(&document).map_err(|error| self.outbox.report(error)).is_ok();
-        if restored {
-            self.player = Player::new(timeline);
-            self.watch_scene();
-        }
-        restored
-    }
-
     fn reopen_device(&mut self) {
         self.saves = Saves::default();
-        match Session::open(self.session.document(), self.options.clone()) {
+        match Session::open(self.session.document(), self.session.options.clone()) {
             Ok(session) => (self.session, self.device) = (session, Health::Reopened),
             Err(error) => self.halt(error),
         }
     }
 
-    fn retry_failed_device(&mut self) {
+    pub fn retry_failed_device(&mut self) {
         if matches!(self.device, Health::Failed(_)) {
             self.reopen_device();
         }
@@ -323,17 +286,4 @@ impl Worker {
         self.device = Health::Failed(error);
         self.player.play(false);
     }
-}
-
-/// A scene as its file says, seen through the cameras of its edited version.
-fn with_cameras_only(edited: &Document) -> Result<Document> {
-    let written = edited.as_written();
-    let mut document = written.clone();
-    for (name, viewport) in written.tree()["viewports"].as_object().into_iter().flatten() {
-        let camera = &edited.tree()["viewports"][name]["camera"];
-        if !camera.is_null() && *camera != viewport["camera"] {
-            document.set(&format!("viewports.{name}.camera"), camera.clone(), None)?;
-        }
-    }
-    Ok(document)
 }

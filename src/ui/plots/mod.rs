@@ -48,16 +48,6 @@ impl PlotKind {
 }
 
 impl Plots {
-    /// Times on the left and memory on the right, where the lanes get the most room.
-    pub fn show(&mut self, ui: &mut Ui, history: &History, colors: &Colors) {
-        let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.5);
-        let (time, prediction) = left.split_top_bottom_at_fraction(0.47);
-        let (budget, lanes) = right.split_top_bottom_at_fraction(0.33);
-        for (&kind, cell) in PlotKind::ALL.iter().zip([time, prediction, budget, lanes]) {
-            self.show_plot(&mut ui.new_child(UiBuilder::new().max_rect(cell)), kind, history, colors, "");
-        }
-    }
-
     /// Fills the rest of `ui` with one plot, its key and its tools.
     pub fn show_plot(
         &mut self,
