@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{check, info, plugin, render, replay, reproduce};
+use super::{check, compare, info, plugin, render, replay, reproduce};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,6 +37,8 @@ pub enum Action {
     Replay(replay::Arguments),
     /// Draw a finished run again with its recorded timings, and check that nothing has changed
     Reproduce(reproduce::Arguments),
+    /// Compare two pictures, scenes, strategies or shader versions: error, time and memory
+    Compare(Box<compare::Arguments>),
     /// Say what a volume file holds
     Info(info::Arguments),
     /// Validate a scene or a plug-in folder without measuring

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod compare;
 mod console;
 mod context;
 mod info;
@@ -47,6 +48,7 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         Some(Action::Render(arguments)) => render::run(&arguments, context),
         Some(Action::Replay(arguments)) => replay::run(&arguments, context),
         Some(Action::Reproduce(arguments)) => reproduce::run(&arguments, context),
+        Some(Action::Compare(arguments)) => compare::run(&arguments, context),
         Some(Action::Info(arguments)) => info::run(&arguments, context),
         Some(Action::Check(arguments)) => check::run(&arguments, context),
         Some(Action::Adapters { json }) => lists::adapters(json),

@@ -173,16 +173,23 @@ impl Session {
 
     /// A viewport's final picture: fully loaded, settled and at full quality. Any problem is an error.
     pub fn render(&mut self, viewport: &str) -> Result<Picture> {
+        self.settle(viewport)?;
+        self.picture(viewport)
+    }
+
+    /// Draws a viewport until its picture is final, and returns the row of each frame that this took.
+    pub fn settle(&mut self, viewport: &str) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
         for _ in 0..MAX_SETTLING_FRAMES {
-            let frame = self.draw(Draw::Final(viewport))?;
+            rows.extend(self.draw(Draw::Final(viewport))?.rows);
             for source in self.sources(viewport) {
                 if let Load::Failed(cause) = &source.load {
                     return Err(Error::input(cause));
                 }
             }
             self.viewports[viewport].problem.clone().map_or(Ok(()), Err)?;
-            if frame.rows[0].quality != Some(State::Loading) {
-                return self.picture(viewport);
+            if rows.last().is_some_and(|row| row.quality != Some(State::Loading)) {
+                return Ok(rows);
             }
         }
         Err(Error::input(format!(

@@ -3,6 +3,7 @@
 mod bad_input;
 mod camera_paths;
 mod check;
+mod compare;
 mod info;
 mod lists;
 mod presets;

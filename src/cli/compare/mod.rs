@@ -1,0 +1,148 @@
+//! `voxbench compare`.
+
+mod arguments;
+mod files;
+mod words;
+
+use std::path::Path;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish};
+use serde_json::{Value, json};
+
+pub use arguments::Arguments;
+use arguments::Sides;
+use files::Files;
+
+use super::{Context, console};
+use crate::measure::compare::{
+    Comparison, Contender, ImageError, Poses, Reference, Timing, Tuning, as_in_png, read_picture,
+};
+use crate::scene::Document;
+use crate::session::Options;
+use crate::{Error, Picture, PictureFormat, Result};
+
+/// The version of the JSON.
+const FORMAT: u32 = 1;
+
+/// What a comparison of either kind leaves.
+struct Outcome {
+    json: Value,
+    text: String,
+    /// A, B and the reference if there is one, with their colours as they were compared.
+    pictures: Vec<Picture>,
+    failures: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
+    if arguments.b.is_none() && arguments.sides == Sides::default() {
+        return Err(Error::input("name a second picture or scene, or tell the sides apart, as with --set-b"));
+    }
+    let paths = [&*arguments.a, arguments.b.as_deref().unwrap_or(&arguments.a)];
+    let files = arguments.output.as_deref().map(|folder| Files::new(folder, arguments.force, paths)).transpose()?;
+    let mut outcome = match [read_picture(paths[0])?, read_picture(paths[1])?] {
+        [None, None] => of_scenes(paths, arguments, context)?,
+        pictures => of_pictures(paths, pictures, arguments, context)?,
+    };
+    outcome.json["format"] = FORMAT.into();
+    outcome.json["version"] = env!("CARGO_PKG_VERSION").into();
+    let json = format!("{:#}\n", outcome.json);
+    console::print(if arguments.json { &json } else { &outcome.text })?;
+    files.map_or(Ok(()), |files| files.write(&json, &outcome.pictures))?;
+    match outcome.failures.is_empty() {
+        true => Ok(String::new()),
+        false => Err(Error::Failed(outcome.failures.join("; "))),
+    }
+}
+
+/// A scene with the options of side 0 or 1.
+fn open_side(path: &Path, side: usize, arguments: &Arguments, context: &Context) -> Result<Contender> {
+    let (mut document, sides) = (open_scene(path, arguments, context)?, &arguments.sides);
+    [&sides.set_a, &sides.set_b][side].iter().try_for_each(|assignment| document.assign(assignment))?;
+    let viewport = sides.viewports.as_ref().map(|names| &*names[side]);
+    let mut contender = Contender::open(&document, viewport, options_of(side, sides, context))?;
+    sides.strategies.iter().try_for_each(|names| contender.hold(&contender.key("strategy"), &names[side]))?;
+    Ok(contender)
+}
+
+fn open_scene(path: &Path, arguments: &Arguments, context: &Context) -> Result<Document> {
+    let mut document = context.open(path)?;
+    arguments.method.poses.map_or(Ok(()), |_| Poses::give_path(&mut document))?;
+    Ok(document)
+}
+
+fn options_of(side: usize, sides: &Sides, context: &Context) -> Options {
+    let mut options = context.options.clone();
+    let locations = &mut options.locations;
+    locations.plugin_folders.extend([&sides.plugins_a, &sides.plugins_b][side].iter().cloned());
+    locations.source = [&sides.source_a, &sides.source_b][side].clone().or(locations.source.take());
+    options
+}
+
+fn of_pictures(paths: [&Path; 2], stored: [Option<Picture>; 2], arguments: &Arguments, context: &Context) -> Result<Outcome> {
+    let method = &arguments.method;
+    if method.poses.is_some() || method.wants_reference() {
+        return Err(Error::input("--poses, --reference and --equal need two scenes, and a picture was named"));
+    }
+    if stored.iter().all(Option::is_some) && (arguments.sides != Sides::default() || method.frame.is_some()) {
+        return Err(Error::input("two pictures were named, so the options that change a scene do not apply"));
+    }
+    let is_png = paths.map(|path| PictureFormat::of(path) == Ok(PictureFormat::Png));
+    let picture = |(side, stored): (usize, Option<Picture>)| {
+        let (picture, background) = match stored {
+            Some(picture) => (picture, None),
+            None => {
+                let mut contender = open_side(paths[side], side, arguments, context)?;
+                (contender.shoot(method.frame.unwrap_or(0))?.picture, contender.background())
+            }
+        };
+        if is_png[1 - side] && !is_png[side] { as_in_png(&picture, background) } else { Ok(picture) }
+    };
+    let pictures = stored.into_iter().enumerate().map(picture).collect::<Result<Vec<_>>>()?;
+    let error = ImageError::between(&pictures[0], &pictures[1])?;
+    let failures = arguments.limits.breaches(&error);
+    Ok(Outcome { json: json!(error), text: words::difference(&error, None), pictures, failures })
+}
+
+fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Result<Outcome> {
+    let method = &arguments.method;
+    let equal = method.equal.map(|quantity| (quantity, method.tune.unwrap_or(quantity.usual_knob())));
+    equal.map_or(Ok(()), |(quantity, knob)| knob.check(quantity))?;
+    let repeats = Some(method.repeats).filter(|&repeats| repeats > 0);
+    repeats.map_or(Ok(()), Timing::check_repeats)?;
+    let (mut a, mut b) = (open_side(paths[0], 0, arguments, context)?, open_side(paths[1], 1, arguments, context)?);
+    let poses = method.poses.map_or(Poses::at(method.frame.unwrap_or(0)), |count| Poses::spread(count, a.timeline()));
+    b.check_fits(&a, &poses)?;
+
+    let stage = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    stage.enable_steady_tick(Duration::from_millis(250));
+    let reference = method.wants_reference().then(|| {
+        stage.set_message("drawing the reference");
+        let side = match &method.reference_scene {
+            Some(path) => Contender::open(&open_scene(path, arguments, context)?, None, context.options.clone())?,
+            None => a.twin()?,
+        };
+        side.check_fits(&a, &poses)?;
+        Reference::converge(side, &poses, method.converged)
+    });
+    let reference = reference.transpose()?;
+    stage.set_message("tuning B");
+    let tuning = equal.map(|(quantity, knob)| Tuning::equalise([&mut a, &mut b], reference.as_ref(), &poses, quantity, knob));
+    let tuning = tuning.transpose()?;
+    stage.set_message("comparing the pictures");
+    let comparison = Comparison::draw([&mut a, &mut b], reference.as_ref(), &poses)?;
+    stage.set_message("timing");
+    let timing = repeats.map(|repeats| Timing::measure(&mut a, &mut b, &poses, repeats)).transpose()?;
+    drop(stage);
+
+    let comparison = Comparison { tuning, timing, ..comparison };
+    comparison.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
+    let unmatched = comparison.tuning.iter().filter(|tuning| !tuning.matched).map(words::mismatch);
+    let breach = poses.frames().zip(&comparison.difference.per_pose).find_map(|(frame, error)| {
+        let breaches = arguments.limits.breaches(error);
+        (!breaches.is_empty()).then(|| format!("frame {frame}: {}", breaches.join("; ")))
+    });
+    let (failures, json, text) = (unmatched.chain(breach).collect(), json!(comparison), words::comparison(&comparison));
+    let truth = reference.map(|reference| reference.picture(comparison.worst.frame).cloned()).transpose()?;
+    Ok(Outcome { json, text, pictures: comparison.worst.pictures.into_iter().chain(truth).collect(), failures })
+}

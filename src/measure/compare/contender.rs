@@ -1,0 +1,192 @@
+//! One side of a comparison: a viewport, alone on a device, that can be drawn on any frame of its timeline.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::Poses;
+use crate::scene::{Command, Document, Scene, Timeline, Viewport};
+use crate::session::{Draw, Options, Row, Session, Setup, ViewportStatus};
+use crate::{Error, Picture, Result, suggest};
+
+/// A viewport with the whole budget of its scene, which is always drawn loaded, settled and at full quality.
+pub struct Contender {
+    /// Without the timeline and the other viewports.
+    document: Document,
+    timeline: Timeline,
+    viewport: String,
+    options: Options,
+    /// Keys that keep their values whatever the timeline sets.
+    held: IndexMap<String, Value>,
+    session: Session,
+    to_come: Box<dyn Iterator<Item = Vec<Command>>>,
+    /// How many frames' commands have been carried out.
+    played: u32,
+    painted: bool,
+}
+
+/// A final picture, and what it took.
+pub struct Shot {
+    /// The picture.
+    pub picture: Picture,
+    /// The bytes in the texture sets that the viewport claims.
+    pub resident_bytes: u64,
+    /// The bytes that were copied into them until it was final.
+    pub uploaded_bytes: u64,
+}
+
+impl Contender {
+    /// Opens a viewport of a scene, by default its first.
+    pub fn open(document: &Document, viewport: Option<&str>, options: Options) -> Result<Self> {
+        let names = Scene::read(document)?.viewports.into_keys().collect::<Vec<_>>();
+        let viewport = viewport.unwrap_or(&names[0]).to_owned();
+        if !names.contains(&viewport) {
+            let cause = format!("there is no viewport `{viewport}`; {}", suggest(&viewport, &names));
+            return Err(Error::in_file(document.path(), cause));
+        }
+        let mut alone = document.clone().without("timeline");
+        let mut others = names.iter().filter(|name| **name != viewport);
+        others.try_for_each(|name| alone.set(&format!("viewports.{name}"), Value::Null, None))?;
+        let contender = Self::start(alone, Timeline::read(document)?, viewport, options)?;
+        Setup::new(document, contender.session.registry())?;
+        Ok(contender)
+    }
+
+    fn start(document: Document, timeline: Timeline, viewport: String, options: Options) -> Result<Self> {
+        let session = Session::open(&document, Options { interactive: false, ..options.clone() })?;
+        let (to_come, held) = (Box::new(timeline.commands()), IndexMap::new());
+        Ok(Self { document, timeline, viewport, options, held, session, to_come, played: 0, painted: false })
+    }
+
+    /// The same again, on a device of its own.
+    pub fn twin(&self) -> Result<Self> {
+        let (timeline, options) = (self.timeline.clone(), self.options.clone());
+        let mut twin = Self::start(self.document.clone(), timeline, self.viewport.clone(), options)?;
+        twin.held.clone_from(&self.held);
+        twin.restore_held()?;
+        Ok(twin)
+    }
+
+    /// Its session.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Its timeline.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// The viewport's name.
+    pub fn viewport(&self) -> &str {
+        &self.viewport
+    }
+
+    /// The viewport as it is now.
+    pub fn status(&self) -> ViewportStatus {
+        self.session.status().viewports.swap_remove(&self.viewport).expect("it is never removed")
+    }
+
+    fn stated(&self) -> Viewport {
+        self.session.status().scene.viewports.swap_remove(&self.viewport).expect("it is never removed")
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.stated().size
+    }
+
+    /// The colour behind it in a PNG.
+    pub fn background(&self) -> Option<[f32; 3]> {
+        self.stated().background
+    }
+
+    /// The strategy that its scene names, if another drew its last picture.
+    pub(super) fn refused_strategy(&self) -> Option<String> {
+        let ViewportStatus { strategy, offered, .. } = self.status();
+        // A label is a name, which details may follow.
+        let label = strategy.unwrap_or_default();
+        let drawn = offered.into_iter().filter(|name| label.starts_with(name)).max_by_key(String::len);
+        self.stated().strategy.filter(|named| Some(named) != drawn.as_ref())
+    }
+
+    /// Refuses, before anything is drawn, another size than the other side's, or a timeline that ends too soon.
+    pub fn check_fits(&self, other: &Self, poses: &Poses) -> Result<()> {
+        let ([width, height], [other_width, other_height]) = (self.size(), other.size());
+        if self.size() != other.size() {
+            let cause = format!("its viewport has {width} x {height} pixels, and the other {other_width} x {other_height}");
+            return Err(Error::in_file(self.document.path(), cause));
+        }
+        poses.drawn().try_for_each(|frame| other.check_frame(frame).and(self.check_frame(frame)))
+    }
+
+    fn check_frame(&self, frame: u32) -> Result<()> {
+        let last = self.timeline.frames() - 1;
+        let cause = || format!("there is no frame {frame}: the timeline has frames 0 to {last}");
+        (frame <= last).then_some(()).ok_or_else(|| Error::in_file(self.document.path(), cause()))
+    }
+
+    /// The dotted key of something in the viewport, such as `params.step`.
+    pub fn key(&self, below: &str) -> String {
+        format!("viewports.{}.{below}", self.viewport)
+    }
+
+    /// Gives a dotted key of the scene a value on every frame, or refuses it and changes nothing.
+    pub fn hold(&mut self, key: &str, value: impl serde::Serialize) -> Result<()> {
+        self.session.apply(&Command::set(key, &value))?;
+        self.held.shift_remove(key);
+        self.held.insert(key.into(), json!(value));
+        Ok(())
+    }
+
+    fn restore_held(&mut self) -> Result<()> {
+        self.session.apply(&Command::Set { values: self.held.clone(), asked_by: None })
+    }
+
+    /// Draws a frame of the timeline. Going forward is quickest.
+    pub fn shoot(&mut self, frame: u32) -> Result<Shot> {
+        let uploaded_bytes = self.settle(frame)?;
+        let sets = self.session.status().sets;
+        let resident_bytes = sets.iter().filter(|set| set.claimed).map(|set| set.bytes).sum();
+        Ok(Shot { picture: self.session.picture(&self.viewport)?, resident_bytes, uploaded_bytes })
+    }
+
+    /// Draws a frame until it is final, and returns the bytes that this uploaded.
+    pub(super) fn settle(&mut self, frame: u32) -> Result<u64> {
+        self.go_to(frame)?;
+        let rows = self.session.settle(&self.viewport)?;
+        // The default has drawn in place of a stopped script, which is not what was to be compared.
+        self.status().plugin.problems().into_iter().next().map_or(Ok(()), Err)?;
+        Ok(rows.iter().map(|row| row.uploaded_bytes).sum())
+    }
+
+    /// Draws the last frame once more.
+    pub(super) fn redraw(&mut self) -> Result<Row> {
+        Ok(self.session.draw(Draw::Final(&self.viewport))?.rows.remove(0))
+    }
+
+    fn go_to(&mut self, frame: u32) -> Result<()> {
+        self.check_frame(frame)?;
+        if frame + 1 == self.played {
+            return Ok(());
+        }
+        if frame < self.played && self.painted {
+            *self = self.twin()?;
+        } else if frame < self.played {
+            self.session.replace(&self.document)?;
+            (self.to_come, self.played) = (Box::new(self.timeline.commands()), 0);
+        }
+        let own = self.key("");
+        let replaces_own = |key: &str, value: &Value| own.strip_suffix('.') == Some(key) && !value.is_null();
+        for mut command in self.to_come.by_ref().take((frame + 1 - self.played) as usize).flatten() {
+            if let Command::Set { values, .. } = &mut command {
+                values.retain(|key, value| {
+                    key.split('.').next() != Some("viewports") || key.starts_with(&own) || replaces_own(key, value)
+                });
+            }
+            self.painted |= matches!(command, Command::Paint(_));
+            self.session.apply(&command)?;
+        }
+        self.played = frame + 1;
+        self.restore_held()
+    }
+}

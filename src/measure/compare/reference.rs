@@ -1,0 +1,124 @@
+//! The pictures that count as true, and the evidence that they have converged.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Contender, ImageError, Poses};
+use crate::scene::Bytes;
+use crate::strategy::State;
+use crate::{Error, Picture, Result};
+
+/// The PSNR between two steps at which a reference counts as converged, unless another is asked for.
+pub const CONVERGED_PSNR: f64 = 60.0;
+const FIRST_STEP: f64 = 0.25;
+const MAX_HALVINGS: usize = 5;
+const MAX_BYTES: u64 = 2 << 30;
+/// Of the default strategies, the one that keeps every voxel and rounds no gradient.
+const EXACT_STRATEGY: &str = "full";
+
+/// A scene drawn with nothing given up for time or memory.
+pub struct Reference {
+    pictures: BTreeMap<u32, Picture>,
+    /// How it was made.
+    pub convergence: Convergence,
+}
+
+/// The evidence for a reference.
+#[derive(Clone, Debug, Serialize)]
+pub struct Convergence {
+    /// Its render type.
+    #[serde(rename = "type")]
+    pub render_type: String,
+    /// The strategy that drew it.
+    pub strategy: String,
+    /// What each halving of the step changed. The last step is the reference's. Empty for a type without a step.
+    pub halvings: Vec<Halving>,
+    /// Whether the last one changed as little as was asked.
+    pub converged: bool,
+    /// Why it is not lossless, if it is not.
+    pub losses: Vec<String>,
+}
+
+/// The difference between the pictures at a step and at twice that step.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Halving {
+    /// The finer step.
+    pub step: f64,
+    /// The difference, pooled over the poses.
+    #[serde(flatten)]
+    pub change: ImageError,
+}
+
+impl Reference {
+    /// Lifts a contender's limits, and halves its step until two in a row agree to `psnr` dB, five times at most.
+    pub fn converge(mut contender: Contender, poses: &Poses, psnr: f64) -> Result<Self> {
+        check_size(&contender, poses)?;
+        lift_limits(&mut contender)?;
+        let step_key = contender.key("params.step");
+        let first_step = contender.status().params.number("step").map(|step| step.min(FIRST_STEP));
+        let mut draw = |step: Option<f64>, frames: &mut dyn Iterator<Item = u32>| -> Result<BTreeMap<_, _>> {
+            step.map_or(Ok(()), |step| contender.hold(&step_key, step))?;
+            frames.map(|frame| Ok((frame, contender.shoot(frame)?.picture))).collect()
+        };
+        let mut pictures = draw(first_step, &mut poses.frames())?;
+
+        let (mut halvings, mut converged) = (Vec::new(), first_step.is_none());
+        let mut steps = std::iter::successors(first_step, |step| Some(step / 2.0)).skip(1).take(MAX_HALVINGS);
+        while let Some(step) = steps.next().filter(|_| !converged) {
+            let coarser = match draw(Some(step), &mut poses.frames()) {
+                Ok(finer) => std::mem::replace(&mut pictures, finer),
+                // Its rays are too long for the device, so the last step is the finest that there is.
+                Err(Error::Input(_)) if !halvings.is_empty() => break,
+                Err(error) => return Err(error),
+            };
+            let changes = coarser.values().zip(pictures.values()).map(|(a, b)| ImageError::between(a, b));
+            let change = ImageError::pooled(&changes.collect::<Result<Vec<_>>>()?).expect("there is a pose");
+            converged = change.psnr >= psnr;
+            halvings.push(Halving { step, change });
+        }
+        let last_step = halvings.last().map(|halving| halving.step);
+        pictures.extend(draw(last_step, &mut poses.drawn().filter(|&frame| !poses.is_judged(frame)))?);
+        let status = contender.status();
+        let lossy = status.verdict.filter(|verdict| verdict.state != State::Lossless);
+        let (render_type, strategy) = (status.plugin.name.clone(), status.strategy.unwrap_or_default());
+        let losses = lossy.map(|verdict| verdict.causes).unwrap_or_default();
+        Ok(Self { pictures, convergence: Convergence { render_type, strategy, halvings, converged, losses } })
+    }
+
+    /// Its picture of a frame.
+    pub fn picture(&self, frame: u32) -> Result<&Picture> {
+        self.pictures.get(&frame).ok_or_else(|| Error::input(format!("the reference has no frame {frame}")))
+    }
+
+    /// A contender's error, pooled over the poses.
+    pub fn error_of(&self, contender: &mut Contender, poses: &Poses) -> Result<ImageError> {
+        let error = |frame| ImageError::between(&contender.shoot(frame)?.picture, self.picture(frame)?);
+        Ok(ImageError::pooled(&poses.frames().map(error).collect::<Result<Vec<_>>>()?).expect("there is a pose"))
+    }
+}
+
+fn check_size(contender: &Contender, poses: &Poses) -> Result<()> {
+    let [width, height] = contender.size().map(u64::from);
+    let bytes = poses.drawn().count() as u64 * width * height * size_of::<[f32; 4]>() as u64;
+    match bytes <= MAX_BYTES {
+        true => Ok(()),
+        false => Err(Error::input(format!(
+            "the reference's pictures would take {}, and the limit is {}; use fewer poses or pixels",
+            Bytes(bytes),
+            Bytes(MAX_BYTES)
+        ))),
+    }
+}
+
+fn lift_limits(contender: &mut Contender) -> Result<()> {
+    contender.hold("device", Value::Null)?;
+    // A type with strategies of its own refuses the name, and then selects its best.
+    let strategy = contender.key("strategy");
+    contender.hold(&strategy, EXACT_STRATEGY).or_else(|_| contender.hold(&strategy, Value::Null))?;
+    let params = contender.status().params;
+    let exact = [("jitter", Value::from(false)), ("stop_alpha", Value::from(1.0))];
+    let mut known = exact.into_iter().filter(|(name, _)| !params.get(name).is_null());
+    known.try_for_each(|(name, value)| contender.hold(&contender.key(&format!("params.{name}")), value))
+}
