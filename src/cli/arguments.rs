@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{check, compare, info, plugin, render, replay, reproduce};
+use super::{check, compare, gate, info, plugin, render, replay, reproduce};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +39,8 @@ pub enum Action {
     Reproduce(reproduce::Arguments),
     /// Compare two pictures, scenes, strategies or shader versions: error, time and memory
     Compare(Box<compare::Arguments>),
+    /// Draw a stored run again, and fail where its pictures or counters have got worse
+    Gate(gate::Arguments),
     /// Say what a volume file holds
     Info(info::Arguments),
     /// Validate a scene or a plug-in folder without measuring

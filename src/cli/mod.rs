@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod console;
 mod context;
+mod gate;
 mod info;
 mod interrupt;
 mod lists;
@@ -49,6 +50,7 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         Some(Action::Replay(arguments)) => replay::run(&arguments, context),
         Some(Action::Reproduce(arguments)) => reproduce::run(&arguments, context),
         Some(Action::Compare(arguments)) => compare::run(&arguments, context),
+        Some(Action::Gate(arguments)) => gate::run(&arguments, context),
         Some(Action::Info(arguments)) => info::run(&arguments, context),
         Some(Action::Check(arguments)) => check::run(&arguments, context),
         Some(Action::Adapters { json }) => lists::adapters(json),

@@ -29,6 +29,8 @@ pub struct Agreement {
 
 /// One frame of a run, drawn again.
 pub struct Sought {
+    /// Its rows and events as they come out now.
+    pub frame: Frame,
     /// Each viewport's picture.
     pub pictures: Vec<(String, Picture)>,
     /// How its rows or events differ from the stored ones, if they do.
@@ -65,7 +67,8 @@ impl Reproduction {
         Ok(Self { provenance: Provenance::new(&play), run, play, taped })
     }
 
-    fn is_on_same_adapter(&self) -> bool {
+    /// Whether the adapter, backend and driver are those of the run.
+    pub fn is_on_same_adapter(&self) -> bool {
         let (then, now) = (&self.run.summary.adapter, &self.provenance.adapter);
         (&then.name, &*then.backend, &then.driver) == (&now.name, now.backend, &now.driver)
     }
@@ -136,7 +139,7 @@ impl Reproduction {
         let (stored, _, drawn) = sought.inspect_err(|_| self.play.played = u32::MAX)?;
         let shown = |row: &Row| Ok((row.viewport.clone(), pictures::shown(&mut self.play.session, row)?));
         let pictures = drawn.rows.iter().map(shown).collect::<Result<_>>()?;
-        Ok(Sought { pictures, difference: self.difference(&stored, &drawn) })
+        Ok(Sought { pictures, difference: self.difference(&stored, &drawn), frame: drawn })
     }
 
     /// The scene as the last frame had it.

@@ -4,6 +4,7 @@ mod bad_input;
 mod camera_paths;
 mod check;
 mod compare;
+mod gate;
 mod info;
 mod lists;
 mod presets;

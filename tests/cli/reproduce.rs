@@ -59,7 +59,7 @@ fn seeking_in_any_order_gives_the_stored_pictures() {
     let mut reproduction =
         Reproduction::open(run.clone(), &run.document().unwrap(), Default::default()).unwrap();
     for frame in [9, 2, 2, 3, 11, 0] {
-        let Sought { pictures, difference } = reproduction.seek(frame).unwrap();
+        let Sought { pictures, difference, .. } = reproduction.seek(frame).unwrap();
         assert_eq!((pictures.len(), difference), (3, None));
         for (viewport, picture) in pictures {
             let mut png = Vec::new();

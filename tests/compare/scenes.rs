@@ -28,7 +28,9 @@ viewports:
 
 fn bench() -> Bench {
     let bench = Bench::new();
-    bench.volume("ball.npy", [32; 3], |at| (400.0 - 24.0 * (at.as_vec3() - 14.0).length()).clamp(0.0, 255.0) as u8);
+    bench.volume("ball.npy", [32; 3], |at| {
+        (400.0 - 24.0 * (at.as_vec3() - 14.0).length()).clamp(0.0, 255.0) as u8
+    });
     bench.volume("cube.npy", [16; 3], |_| 1_u8);
     bench
 }
@@ -50,7 +52,10 @@ fn a_reference_sheds_every_limit_and_halves_its_step_until_it_converges() {
     assert!(last.change.psnr >= 70.0 && earlier.iter().all(|halving| halving.change.psnr < 70.0));
     assert_eq!(last.step, 0.125 / f64::from(1 << earlier.len()));
     let by_hand = format!("{{lighting: false, stop_alpha: 1, step: {}}}", last.step);
-    assert_eq!(*reference.picture(0).unwrap(), bench.open(BALL).set("viewports.main.params", &by_hand).main());
+    assert_eq!(
+        *reference.picture(0).unwrap(),
+        bench.open(BALL).set("viewports.main.params", &by_hand).main()
+    );
 
     let hopeless = converge(300.0).convergence;
     assert_eq!((hopeless.converged, hopeless.halvings.len()), (false, 5));
@@ -61,7 +66,8 @@ fn equal_error_finds_the_step_and_equal_memory_the_grid_of_the_other_side() {
     let (bench, poses) = (bench(), Poses::at(0));
     let reference = Reference::converge(open(&bench, BALL, &[]), &poses, 60.0).unwrap();
     let (mut a, mut b) = (open(&bench, BALL, &["viewports.main.params.step=1.3"]), open(&bench, BALL, &[]));
-    let tuning = Tuning::equalise([&mut a, &mut b], Some(&reference), &poses, Quantity::Error, Knob::Step).unwrap();
+    let tuning =
+        Tuning::equalise([&mut a, &mut b], Some(&reference), &poses, Quantity::Error, Knob::Step).unwrap();
     let [of_a, of_b] = [&mut a, &mut b].map(|side| reference.error_of(side, &poses).unwrap().psnr);
     assert!(tuning.matched && (of_a - of_b).abs() <= 0.1, "{tuning:?}");
     assert!((tuning.closest.value - 1.3).abs() < 0.2, "{tuning:?}");
@@ -86,7 +92,10 @@ fn a_steady_error_is_no_flicker_and_a_change_of_error_is() {
     assert!((steady.error.rmse() - gap).abs() < 1e-3 && steady.flicker == Some(0.0), "{steady:?}");
     // Frames 0 and 2 are the poses. The error appears in one of the two steps that follow them.
     let sudden = compare("[{at: 3, set: {viewports.main.transfer.unit: 8}}]");
-    assert!(sudden.error.max_error == 0.0 && (sudden.flicker.unwrap() - gap / 2f64.sqrt()).abs() < 1e-3, "{sudden:?}");
+    assert!(
+        sudden.error.max_error == 0.0 && (sudden.flicker.unwrap() - gap / 2f64.sqrt()).abs() < 1e-3,
+        "{sudden:?}"
+    );
 }
 
 #[test]

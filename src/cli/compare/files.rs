@@ -16,7 +16,7 @@ pub struct Files(PathBuf);
 
 impl Files {
     /// Refuses a folder that holds one of the files, unless that is to be replaced and is none of the inputs.
-    pub fn new(folder: &Path, replace: bool, inputs: [&Path; 2]) -> Result<Self> {
+    pub fn new(folder: &Path, replace: bool, inputs: &[&Path]) -> Result<Self> {
         if folder.exists() && !folder.is_dir() {
             return Err(Error::in_file(folder, "it is a file, and the results need a folder"));
         }
@@ -25,7 +25,10 @@ impl Files {
             if inputs.iter().any(|input| input.canonicalize().ok() == file.canonicalize().ok()) {
                 return Err(Error::in_file(&file, "it is being compared; name another folder"));
             } else if !replace {
-                return Err(Error::in_file(&file, "it exists; name another folder, or replace it with --force"));
+                return Err(Error::in_file(
+                    &file,
+                    "it exists; name another folder, or replace it with --force",
+                ));
             }
         }
         Ok(files)
@@ -43,14 +46,26 @@ impl Files {
             _ => Ok(()),
         })?;
         self.create(FIGURES, |file| file.write_all(json.as_bytes()))?;
-        let maps = MAPS.into_iter().filter_map(|(name, a, b)| Some((name, flip(&pictures[a], pictures.get(b)?).picture())));
+        let maps = MAPS.into_iter().filter_map(|(name, a, b)| {
+            Some((
+                name,
+                flip(pictures.get(a)?, pictures.get(b).filter(|other| other.size == pictures[a].size)?)
+                    .picture(),
+            ))
+        });
         let mut all = PICTURES.into_iter().zip(pictures.iter().cloned()).chain(maps);
         all.try_for_each(|(name, picture)| self.create(name, |file| picture.write_png(file, Some([0.0; 3]))))
     }
 
-    fn create(&self, name: &str, fill: impl FnOnce(&mut BufWriter<File>) -> std::io::Result<()>) -> Result<()> {
+    fn create(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<File>) -> std::io::Result<()>,
+    ) -> Result<()> {
         let path = self.0.join(name);
-        let written = File::create_new(&path).map(BufWriter::new).and_then(|mut file| fill(&mut file).and(file.flush()));
+        let written = File::create_new(&path)
+            .map(BufWriter::new)
+            .and_then(|mut file| fill(&mut file).and(file.flush()));
         written.map_err(|cause| Error::in_file(&path, cause))
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 pub use arguments::Arguments;
 use arguments::Sides;
-use files::Files;
+pub use files::Files;
 
 use super::{Context, console};
 use crate::measure::compare::{
@@ -22,8 +22,7 @@ use crate::scene::Document;
 use crate::session::Options;
 use crate::{Error, Picture, PictureFormat, Result};
 
-/// The version of the JSON.
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 /// What a comparison of either kind leaves.
 struct Outcome {
@@ -39,20 +38,26 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
         return Err(Error::input("name a second picture or scene, or tell the sides apart, as with --set-b"));
     }
     let paths = [&*arguments.a, arguments.b.as_deref().unwrap_or(&arguments.a)];
-    let files = arguments.output.as_deref().map(|folder| Files::new(folder, arguments.force, paths)).transpose()?;
-    let mut outcome = match [read_picture(paths[0])?, read_picture(paths[1])?] {
+    let files =
+        arguments.output.as_deref().map(|folder| Files::new(folder, arguments.force, &paths)).transpose()?;
+    let outcome = match [read_picture(paths[0])?, read_picture(paths[1])?] {
         [None, None] => of_scenes(paths, arguments, context)?,
         pictures => of_pictures(paths, pictures, arguments, context)?,
     };
-    outcome.json["format"] = FORMAT.into();
-    outcome.json["version"] = env!("CARGO_PKG_VERSION").into();
-    let json = format!("{:#}\n", outcome.json);
+    let json = versioned(outcome.json);
     console::print(if arguments.json { &json } else { &outcome.text })?;
     files.map_or(Ok(()), |files| files.write(&json, &outcome.pictures))?;
     match outcome.failures.is_empty() {
         true => Ok(String::new()),
         false => Err(Error::Failed(outcome.failures.join("; "))),
     }
+}
+
+/// The text of some figures, with the versions of their format and of the program.
+pub fn versioned(mut figures: Value) -> String {
+    figures["format_version"] = FORMAT_VERSION.into();
+    figures["version"] = env!("CARGO_PKG_VERSION").into();
+    format!("{figures:#}\n")
 }
 
 /// A scene with the options of side 0 or 1.
@@ -79,10 +84,17 @@ fn options_of(side: usize, sides: &Sides, context: &Context) -> Options {
     options
 }
 
-fn of_pictures(paths: [&Path; 2], stored: [Option<Picture>; 2], arguments: &Arguments, context: &Context) -> Result<Outcome> {
+fn of_pictures(
+    paths: [&Path; 2],
+    stored: [Option<Picture>; 2],
+    arguments: &Arguments,
+    context: &Context,
+) -> Result<Outcome> {
     let method = &arguments.method;
     if method.poses.is_some() || method.wants_reference() {
-        return Err(Error::input("--poses, --reference and --equal need two scenes, and a picture was named"));
+        return Err(Error::input(
+            "--poses, --reference and --equal need two scenes, and a picture was named",
+        ));
     }
     if stored.iter().all(Option::is_some) && (arguments.sides != Sides::default() || method.frame.is_some()) {
         return Err(Error::input("two pictures were named, so the options that change a scene do not apply"));
@@ -110,8 +122,10 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     equal.map_or(Ok(()), |(quantity, knob)| knob.check(quantity))?;
     let repeats = Some(method.repeats).filter(|&repeats| repeats > 0);
     repeats.map_or(Ok(()), Timing::check_repeats)?;
-    let (mut a, mut b) = (open_side(paths[0], 0, arguments, context)?, open_side(paths[1], 1, arguments, context)?);
-    let poses = method.poses.map_or(Poses::at(method.frame.unwrap_or(0)), |count| Poses::spread(count, a.timeline()));
+    let (mut a, mut b) =
+        (open_side(paths[0], 0, arguments, context)?, open_side(paths[1], 1, arguments, context)?);
+    let poses =
+        method.poses.map_or(Poses::at(method.frame.unwrap_or(0)), |count| Poses::spread(count, a.timeline()));
     b.check_fits(&a, &poses)?;
 
     let stage = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
@@ -119,7 +133,9 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     let reference = method.wants_reference().then(|| {
         stage.set_message("drawing the reference");
         let side = match &method.reference_scene {
-            Some(path) => Contender::open(&open_scene(path, arguments, context)?, None, context.options.clone())?,
+            Some(path) => {
+                Contender::open(&open_scene(path, arguments, context)?, None, context.options.clone())?
+            }
             None => a.twin()?,
         };
         side.check_fits(&a, &poses)?;
@@ -127,7 +143,9 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     });
     let reference = reference.transpose()?;
     stage.set_message("tuning B");
-    let tuning = equal.map(|(quantity, knob)| Tuning::equalise([&mut a, &mut b], reference.as_ref(), &poses, quantity, knob));
+    let tuning = equal.map(|(quantity, knob)| {
+        Tuning::equalise([&mut a, &mut b], reference.as_ref(), &poses, quantity, knob)
+    });
     let tuning = tuning.transpose()?;
     stage.set_message("comparing the pictures");
     let comparison = Comparison::draw([&mut a, &mut b], reference.as_ref(), &poses)?;
@@ -142,7 +160,13 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
         let breaches = arguments.limits.breaches(error);
         (!breaches.is_empty()).then(|| format!("frame {frame}: {}", breaches.join("; ")))
     });
-    let (failures, json, text) = (unmatched.chain(breach).collect(), json!(comparison), words::comparison(&comparison));
+    let (failures, json, text) =
+        (unmatched.chain(breach).collect(), json!(comparison), words::comparison(&comparison));
     let truth = reference.map(|reference| reference.picture(comparison.worst.frame).cloned()).transpose()?;
-    Ok(Outcome { json, text, pictures: comparison.worst.pictures.into_iter().chain(truth).collect(), failures })
+    Ok(Outcome {
+        json,
+        text,
+        pictures: comparison.worst.pictures.into_iter().chain(truth).collect(),
+        failures,
+    })
 }

@@ -50,9 +50,13 @@ fn side_by_side(heading: &str, a: Lines, b: Lines) -> String {
 
 fn convergence(reference: &Convergence) -> String {
     let state = if reference.converged { "converged" } else { "not converged" };
-    let heading = ("Reference".to_owned(), format!("{}, {}: {state}", reference.render_type, reference.strategy));
+    let heading =
+        ("Reference".to_owned(), format!("{}, {}: {state}", reference.render_type, reference.strategy));
     let halvings = reference.halvings.iter().map(|halving| {
-        (format!("step {}", halving.step), format!("{} against twice that step", decibels(halving.change.psnr)))
+        (
+            format!("step {}", halving.step),
+            format!("{} against twice that step", decibels(halving.change.psnr)),
+        )
     });
     console::labelled([heading].into_iter().chain(halvings))
 }
@@ -63,10 +67,18 @@ fn speed(timing: &Timing) -> String {
         Speed::SecondFaster => format!("B is {:.2} times as fast", timing.ratio.median.recip()),
         Speed::Indistinct => "no measurable difference".into(),
     };
-    let noise = format!("{}: a noise floor of {:.1}%", interval(timing.a_against_a, ""), 100.0 * timing.noise_floor);
+    let noise =
+        format!("{}: a noise floor of {:.1}%", interval(timing.a_against_a, ""), 100.0 * timing.noise_floor);
     console::labelled([
         ("Time", verdict),
-        ("B over A", format!("{}, at 95% confidence from {} repeats", interval(timing.ratio, ""), timing.samples_ms[0].len())),
+        (
+            "B over A",
+            format!(
+                "{}, at 95% confidence from {} repeats",
+                interval(timing.ratio, ""),
+                timing.samples_ms[0].len()
+            ),
+        ),
         ("A over A", noise),
     ])
 }
@@ -74,7 +86,12 @@ fn speed(timing: &Timing) -> String {
 fn tuned(tuning: &Tuning) -> String {
     let Tuning { key, closest, .. } = tuning;
     let quantity = json!(tuning.equal);
-    format!("{key}={} gives B {:.3} times the {} of A", closest.value, closest.ratio, quantity.as_str().unwrap_or_default())
+    format!(
+        "{key}={} gives B {:.3} times the {} of A",
+        closest.value,
+        closest.ratio,
+        quantity.as_str().unwrap_or_default()
+    )
 }
 
 pub fn mismatch(tuning: &Tuning) -> String {
@@ -88,20 +105,27 @@ pub fn comparison(comparison: &Comparison) -> String {
         1 => format!("frame {}", comparison.worst.frame),
         count => format!("{count} poses; they differ most on frame {}", comparison.worst.frame),
     };
-    let [of_a, of_b] = [(a, timing.as_ref().map(|timing| timing.a_ms)), (b, timing.as_ref().map(|timing| timing.b_ms))]
-        .map(|(side, time)| costs(side, time, has_path));
+    let [of_a, of_b] =
+        [(a, timing.as_ref().map(|timing| timing.a_ms)), (b, timing.as_ref().map(|timing| timing.b_ms))]
+            .map(|(side, time)| costs(side, time, has_path));
     let errors = a.error.as_ref().zip(b.error.as_ref()).map(|(a, b)| {
         side_by_side("Against reference", measures(&a.error, a.flicker), measures(&b.error, b.flicker))
     });
-    let losses = [("A gives up", a), ("B gives up", b)].into_iter().filter_map(|(label, side)| {
-        Some((label, side.losses.first()?.clone()))
-    });
+    let losses = [("A gives up", a), ("B gives up", b)]
+        .into_iter()
+        .filter_map(|(label, side)| Some((label, side.losses.first()?.clone())));
     let paragraphs = [
         comparison.tuning.as_ref().map(|tuning| console::labelled([("Tuned", tuned(tuning))])),
-        Some(console::labelled([("B against A", frames)]) + &self::difference(&difference.error, difference.flicker)),
+        Some(
+            console::labelled([("B against A", frames)])
+                + &self::difference(&difference.error, difference.flicker),
+        ),
         comparison.reference.as_ref().map(convergence),
         errors,
-        Some(side_by_side("Cost", of_a, of_b) + &console::labelled(losses.chain([("adapter", a.adapter.clone())]))),
+        Some(
+            side_by_side("Cost", of_a, of_b)
+                + &console::labelled(losses.chain([("adapter", a.adapter.clone())])),
+        ),
         timing.as_ref().map(speed),
     ];
     paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n")

@@ -47,13 +47,23 @@ impl Side {
         }
         let drawn = status.strategy.unwrap_or_default();
         if let Some(named) = contender.refused_strategy() {
-            warnings.insert(format!("`{named}` was refused, and `{drawn}` drew in its place: {}", status.notes.join("; ")));
+            warnings.insert(format!(
+                "`{named}` was refused, and `{drawn}` drew in its place: {}",
+                status.notes.join("; ")
+            ));
         }
         self.strategies.insert(drawn);
-        self.losses.extend(status.verdict.into_iter().filter(|verdict| verdict.state != State::Lossless).flat_map(|verdict| verdict.causes));
+        self.losses.extend(
+            status
+                .verdict
+                .into_iter()
+                .filter(|verdict| verdict.state != State::Lossless)
+                .flat_map(|verdict| verdict.causes),
+        );
         self.resident_bytes = self.resident_bytes.max(shot.resident_bytes);
         (self.render_type, self.step) = (status.plugin.name.clone(), status.params.number("step"));
-        (self.scene, self.viewport) = (session.document().path().display().to_string(), contender.viewport().into());
+        (self.scene, self.viewport) =
+            (session.document().path().display().to_string(), contender.viewport().into());
         (self.adapter, self.driver) = (session.adapter().name.clone(), session.adapter().driver.clone());
     }
 }
@@ -93,7 +103,11 @@ pub struct Comparison {
 
 impl Comparison {
     /// Draws both sides on every pose, and compares them with each other and with a reference.
-    pub fn draw(mut contenders: [&mut Contender; 2], reference: Option<&Reference>, poses: &Poses) -> Result<Self> {
+    pub fn draw(
+        mut contenders: [&mut Contender; 2],
+        reference: Option<&Reference>,
+        poses: &Poses,
+    ) -> Result<Self> {
         let (mut sides, mut warnings) = <([Side; 2], IndexSet<String>)>::default();
         let (mut between, mut errors) = (Deviations::new(poses), [(); 2].map(|()| Deviations::new(poses)));
         let mut worst: Option<(f64, WorstPose)> = None;
@@ -115,11 +129,22 @@ impl Comparison {
         sides.iter_mut().zip(errors).for_each(|(side, errors)| side.error = errors.finish());
         let reference = reference.map(|reference| reference.convergence.clone());
         warnings.extend(reference.iter().flat_map(|reference| doubts(reference, &sides)));
-        let ((difference, (_, worst)), [a, b]) = (between.finish().zip(worst).expect("there is a pose"), sides);
+        let ((difference, (_, worst)), [a, b]) =
+            (between.finish().zip(worst).expect("there is a pose"), sides);
         if worst.pictures.iter().all(|picture| picture.pixels.iter().all(|pixel| *pixel == [0.0; 4])) {
             warnings.insert("both pictures are empty".into());
         }
-        Ok(Self { difference, poses: poses.clone(), a, b, reference, tuning: None, timing: None, warnings, worst })
+        Ok(Self {
+            difference,
+            poses: poses.clone(),
+            a,
+            b,
+            reference,
+            tuning: None,
+            timing: None,
+            warnings,
+            worst,
+        })
     }
 }
 

@@ -21,7 +21,6 @@ pub struct Contender {
     to_come: Box<dyn Iterator<Item = Vec<Command>>>,
     /// How many frames' commands have been carried out.
     played: u32,
-    painted: bool,
 }
 
 /// A final picture, and what it took.
@@ -54,7 +53,7 @@ impl Contender {
     fn start(document: Document, timeline: Timeline, viewport: String, options: Options) -> Result<Self> {
         let session = Session::open(&document, Options { interactive: false, ..options.clone() })?;
         let (to_come, held) = (Box::new(timeline.commands()), IndexMap::new());
-        Ok(Self { document, timeline, viewport, options, held, session, to_come, played: 0, painted: false })
+        Ok(Self { document, timeline, viewport, options, held, session, to_come, played: 0 })
     }
 
     /// The same again, on a device of its own.
@@ -86,8 +85,8 @@ impl Contender {
         self.session.status().viewports.swap_remove(&self.viewport).expect("it is never removed")
     }
 
-    fn stated(&self) -> Viewport {
-        self.session.status().scene.viewports.swap_remove(&self.viewport).expect("it is never removed")
+    fn stated(&self) -> &Viewport {
+        &self.session.scene().viewports[&self.viewport]
     }
 
     /// Its width and height.
@@ -106,14 +105,16 @@ impl Contender {
         // A label is a name, which details may follow.
         let label = strategy.unwrap_or_default();
         let drawn = offered.into_iter().filter(|name| label.starts_with(name)).max_by_key(String::len);
-        self.stated().strategy.filter(|named| Some(named) != drawn.as_ref())
+        self.stated().strategy.clone().filter(|named| Some(named) != drawn.as_ref())
     }
 
     /// Refuses, before anything is drawn, another size than the other side's, or a timeline that ends too soon.
     pub fn check_fits(&self, other: &Self, poses: &Poses) -> Result<()> {
         let ([width, height], [other_width, other_height]) = (self.size(), other.size());
         if self.size() != other.size() {
-            let cause = format!("its viewport has {width} x {height} pixels, and the other {other_width} x {other_height}");
+            let cause = format!(
+                "its viewport has {width} x {height} pixels, and the other {other_width} x {other_height}"
+            );
             return Err(Error::in_file(self.document.path(), cause));
         }
         poses.drawn().try_for_each(|frame| other.check_frame(frame).and(self.check_frame(frame)))
@@ -169,24 +170,31 @@ impl Contender {
         if frame + 1 == self.played {
             return Ok(());
         }
-        if frame < self.played && self.painted {
-            *self = self.twin()?;
-        } else if frame < self.played {
-            self.session.replace(&self.document)?;
+        if frame < self.played {
+            self.session.restart(&self.document)?;
             (self.to_come, self.played) = (Box::new(self.timeline.commands()), 0);
         }
-        let own = self.key("");
-        let replaces_own = |key: &str, value: &Value| own.strip_suffix('.') == Some(key) && !value.is_null();
-        for mut command in self.to_come.by_ref().take((frame + 1 - self.played) as usize).flatten() {
-            if let Command::Set { values, .. } = &mut command {
-                values.retain(|key, value| {
-                    key.split('.').next() != Some("viewports") || key.starts_with(&own) || replaces_own(key, value)
-                });
-            }
-            self.painted |= matches!(command, Command::Paint(_));
+        let commands = self.to_come.by_ref().take((frame + 1 - self.played) as usize).flatten();
+        // A frame that failed was half played, so the next one starts over.
+        self.played = u32::MAX;
+        for command in commands.filter_map(|command| for_viewport(command, &self.viewport)) {
             self.session.apply(&command)?;
         }
         self.played = frame + 1;
         self.restore_held()
     }
+}
+
+/// A command without what it does to other viewports, or the removal of this one.
+fn for_viewport(mut command: Command, name: &str) -> Option<Command> {
+    match &mut command {
+        Command::Move { viewport: Some(moved), .. } if moved != name => return None,
+        Command::Set { values, .. } => values.retain(|key, value| match key.strip_prefix("viewports.") {
+            Some(below) if below == name => !value.is_null(),
+            Some(below) => below.starts_with(&format!("{name}.")),
+            None => key != "viewports",
+        }),
+        _ => {}
+    }
+    Some(command)
 }

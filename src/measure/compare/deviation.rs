@@ -51,7 +51,8 @@ impl<'a> Deviations<'a> {
 
     pub fn finish(self) -> Option<Deviation> {
         let Self { per_pose, squared_changes: squares, .. } = self;
-        let flicker = (!squares.is_empty()).then(|| (squares.iter().sum::<f64>() / squares.len() as f64).sqrt());
+        let flicker =
+            (!squares.is_empty()).then(|| (squares.iter().sum::<f64>() / squares.len() as f64).sqrt());
         Some(Deviation { error: ImageError::pooled(&per_pose)?, flicker, per_pose })
     }
 }

@@ -6,6 +6,7 @@
 mod comparison;
 mod contender;
 mod deviation;
+mod gate;
 mod interval;
 mod limits;
 mod metrics;
@@ -19,6 +20,7 @@ mod tuning;
 pub use comparison::{Comparison, Side, WorstPose};
 pub use contender::{Contender, Shot};
 pub use deviation::Deviation;
+pub use gate::{Counter, Divergence, Gate, Passage};
 pub use interval::Interval;
 pub use limits::{Limits, not_negative};
 pub use metrics::{ErrorMap, ImageError, flip, max_error, ssim};

@@ -29,15 +29,16 @@ impl Poses {
         let (length, count) = (timeline.frames(), count.clamp(1, timeline.frames()));
         let frame = |index: u32| (u64::from(index) * u64::from(length) / u64::from(count)) as u32;
         let frames: BTreeSet<_> = (0..count).map(frame).collect();
-        Self { followers: frames.iter().map(|frame| frame + 1).filter(|&next| next < length).collect(), frames }
+        Self {
+            followers: frames.iter().map(|frame| frame + 1).filter(|&next| next < length).collect(),
+            frames,
+        }
     }
 
     /// Gives a scene without a timeline a full orbit, at a degree a frame.
     pub fn give_path(document: &mut Document) -> Result<()> {
         match document.tree()["timeline"].is_null() {
-            true => {
-                document.set("timeline", json!({"events": [{"until": 360, "orbit": 360}]}), None)
-            }
+            true => document.set("timeline", json!({"events": [{"until": 360, "orbit": 360}]}), None),
             false => Ok(()),
         }
     }

@@ -95,7 +95,8 @@ impl Reference {
     /// A contender's error, pooled over the poses.
     pub fn error_of(&self, contender: &mut Contender, poses: &Poses) -> Result<ImageError> {
         let error = |frame| ImageError::between(&contender.shoot(frame)?.picture, self.picture(frame)?);
-        Ok(ImageError::pooled(&poses.frames().map(error).collect::<Result<Vec<_>>>()?).expect("there is a pose"))
+        Ok(ImageError::pooled(&poses.frames().map(error).collect::<Result<Vec<_>>>()?)
+            .expect("there is a pose"))
     }
 }
 

@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn it_ends_at_a_step_at_the_range_and_at_a_refusal() {
-        let (value, _) = last_trial(|value| Some(if value < 100.0 { f64::NEG_INFINITY } else { 1.0 }), f64::round);
+        let (value, _) =
+            last_trial(|value| Some(if value < 100.0 { f64::NEG_INFINITY } else { 1.0 }), f64::round);
         assert!([99.0, 100.0].contains(&value), "{value}");
         assert_eq!(last_trial(|_| Some(-1.0), f64::round).0, 4096.0);
         assert_eq!(last_trial(|value| (value > 10.0).then_some(1.0), f64::round).0, 16.0);

@@ -30,7 +30,12 @@ pub fn as_in_png(picture: &Picture, background: Option<[f32; 3]>) -> Result<Pict
 }
 
 fn check_size(size: UVec2) -> Result<()> {
-    let too_large = || Error::input(format!("it has {} x {} pixels, and the limit is {MAX_IMAGE_EDGE} a side", size.x, size.y));
+    let too_large = || {
+        Error::input(format!(
+            "it has {} x {} pixels, and the limit is {MAX_IMAGE_EDGE} a side",
+            size.x, size.y
+        ))
+    };
     (size.max_element() <= MAX_IMAGE_EDGE).then_some(()).ok_or_else(too_large)
 }
 
@@ -73,7 +78,8 @@ fn read_npy(path: &Path) -> Result<Option<Picture>> {
     let volume = Volume::read(&*reader, 0, &|| Ok(()))?;
     let mut pixels = Vec::with_capacity(size.element_product() as usize);
     for row in (0..height).filter_map(|row| volume.slice(row)) {
-        let values: Vec<_> = (0..row.voxels.len()).map(|index| row.voxels.get(index) as f32).collect();
+        let row = row.at_size(UVec2::new(channels, width));
+        let values: Vec<_> = (0..row.len()).map(|index| row.get(index) as f32).collect();
         pixels.extend(values.chunks(channels as usize).map(rgba));
     }
     Ok(Some(Picture { size, pixels }))

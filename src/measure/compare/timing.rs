@@ -52,7 +52,8 @@ impl Timing {
 
     /// Refuses a number of repeats that gives no interval.
     pub fn check_repeats(repeats: usize) -> Result<()> {
-        let limits = || Error::input(format!("a confidence interval takes {MIN_REPEATS} to {MAX_REPEATS} repeats"));
+        let limits =
+            || Error::input(format!("a confidence interval takes {MIN_REPEATS} to {MAX_REPEATS} repeats"));
         (MIN_REPEATS..=MAX_REPEATS).contains(&repeats).then_some(()).ok_or_else(limits)
     }
 
@@ -83,7 +84,11 @@ pub(super) fn ratio(amount: f64, other: f64) -> f64 {
 
 /// Each side's `gpu_ms` per repeat, as the mean over the poses. On every pose the sides take turns, in an order
 /// that rotates and then reverses, so that drift and the wake of another side fall on all alike.
-pub fn interleave<const N: usize>(sides: [&mut Contender; N], poses: &Poses, repeats: usize) -> Result<[Vec<f64>; N]> {
+pub fn interleave<const N: usize>(
+    sides: [&mut Contender; N],
+    poses: &Poses,
+    repeats: usize,
+) -> Result<[Vec<f64>; N]> {
     let mut times = [(); N].map(|()| vec![0.0; repeats]);
     for frame in poses.frames() {
         (0..N).try_for_each(|side| sides[side].settle(frame).map(drop))?;

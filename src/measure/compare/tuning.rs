@@ -52,7 +52,9 @@ impl Knob {
     /// Refuses a quantity on which it has no effect.
     pub fn check(self, quantity: Quantity) -> Result<()> {
         match (self, quantity) {
-            (Self::Step, Quantity::Memory) => Err(Error::input("the step changes no memory; tune the grid or budget")),
+            (Self::Step, Quantity::Memory) => {
+                Err(Error::input("the step changes no memory; tune the grid or budget"))
+            }
             _ => Ok(()),
         }
     }
@@ -64,12 +66,16 @@ impl Knob {
             Self::Step => {
                 let status = contender.status();
                 let lacking = || Error::input(format!("`{}` has no step to tune", status.plugin.name));
-                (contender.key("params.step"), [status.params.number("step").ok_or_else(lacking)?, 1.0 / 64.0, 32.0])
+                (
+                    contender.key("params.step"),
+                    [status.params.number("step").ok_or_else(lacking)?, 1.0 / 64.0, 32.0],
+                )
             }
             Self::Grid => {
                 let session = contender.session();
                 let sources = session.sources(contender.viewport());
-                let edge = sources.iter().map(|source| source.header().grid.dims.max_element()).max().unwrap_or(1);
+                let edge =
+                    sources.iter().map(|source| source.header().grid.dims.max_element()).max().unwrap_or(1);
                 ("device.max_edge".into(), [edge.min(session.profile().max_edge), 8, edge].map(f64::from))
             }
             Self::Budget => ("device.budget".into(), [bytes.max(1.0), 1024.0, 256.0 * bytes]),
@@ -140,9 +146,17 @@ impl Tuning {
     }
 
     /// Tunes a side until its PSNR against a reference is `psnr` dB.
-    pub fn to_psnr(side: &mut Contender, reference: &Reference, poses: &Poses, psnr: f64, knob: Knob) -> Result<Self> {
+    pub fn to_psnr(
+        side: &mut Contender,
+        reference: &Reference,
+        poses: &Poses,
+        psnr: f64,
+        knob: Knob,
+    ) -> Result<Self> {
         let target = 10f64.powf(psnr / -20.0);
-        Self::towards(side, poses, Quantity::Error, knob, |side| Ok(ratio(reference.error_of(side, poses)?.rmse(), target)))
+        Self::towards(side, poses, Quantity::Error, knob, |side| {
+            Ok(ratio(reference.error_of(side, poses)?.rmse(), target))
+        })
     }
 
     /// `measure` gives the side's quantity over its target.
