@@ -41,25 +41,14 @@ pub fn block_ranges(voxels: &Arc<SetSpec>) -> SetSpec {
 /// The distance from each block to the nearest with a value in one of some open intervals of
 /// physical values. Bind it as `distances` and define `DISTANCE_MAP`.
 pub fn distance_map(voxels: &Arc<SetSpec>, intervals: &[[f64; 2]], encoding: &Encoding) -> SetSpec {
-    let name = format!("{}/distances", voxels.name);
-    distances_from(name, block_ranges(voxels).into(), in_texels(intervals, encoding))
-}
-
-/// A [`distance_map`] from any set with two floats per block, and open intervals of those.
-pub fn distances_from(
-    name: String,
-    ranges: Arc<SetSpec>,
-    intervals: impl Iterator<Item = [f32; 2]>,
-) -> SetSpec {
-    let intervals: Vec<_> = [NO_VALUES].into_iter().chain(intervals).collect();
-    let dims = ranges.dims * BLOCK;
+    let intervals: Vec<_> = [NO_VALUES].into_iter().chain(in_texels(intervals, encoding)).collect();
     let marks = Compute {
         passes: vec![Pass::new(DISTANCES, [])],
-        inputs: vec![("ranges".into(), ranges)],
+        inputs: vec![("ranges".into(), block_ranges(voxels).into())],
         data: bytemuck::cast_slice(&intervals).into(),
         ..Compute::default()
     };
-    distance_map_from(name, dims, marks)
+    distance_map_from(format!("{}/distances", voxels.name), voxels.dims, marks)
 }
 
 /// A distance map over the blocks of a grid of `dims`, whose first pass calls `fill_distances::mark` on each.

@@ -78,6 +78,11 @@ pub fn mixtures(request: &Request) -> Vec<Strategy> {
 
 /// The distance map over the blocks of `grid`, which covers the viewport's box.
 fn distances(request: &Request, voxels: &[Arc<SetSpec>], grid: UVec3) -> SetSpec {
+    distance_map_from(format!("{}/distances", request.view.name), grid, layer_marks(request, voxels, grid))
+}
+
+/// The first pass of a [`distance_map_from`], which marks the blocks in which a layer shows.
+pub fn layer_marks(request: &Request, voxels: &[Arc<SetSpec>], grid: UVec3) -> Compute {
     let (mut intervals, mut grids, mut inputs) = (vec![NO_VALUES], Vec::new(), Vec::new());
     for (index, set) in voxels.iter().enumerate() {
         let (layer, first) = (request.of_layer(index), intervals.len() as u32);
@@ -91,6 +96,5 @@ fn distances(request: &Request, voxels: &[Arc<SetSpec>], grid: UVec3) -> SetSpec
     marks.buffers.retain(|(name, _)| ["volume", "layers"].contains(name));
     marks.buffers.push(("grids", bytemuck::cast_slice(&grids).into()));
     marks.passes.iter_mut().for_each(|Pass { defines, .. }| _ = defines.insert("RAMPS".into(), 0));
-    let marks = Compute { inputs, data: bytemuck::cast_slice(&intervals).into(), ..marks };
-    distance_map_from(format!("{}/distances", request.view.name), grid, marks)
+    Compute { inputs, data: bytemuck::cast_slice(&intervals).into(), ..marks }
 }

@@ -232,8 +232,12 @@ impl Session {
             let Settings { params, transfer, layers, staged } = self.settings(name);
             let refusals = plan.iter().flat_map(|plan| &plan.refusals).map(|refusal| refusal.reason.clone());
             let preset = resolved.layers.first().and_then(|layer| layer.preset.as_ref());
-            let channel_note =
-                |source: &&Source| self.setup.volumes[&source.volume_name].spec.channel_note(source.header());
+            let spec = |source: &Source| &self.setup.volumes[&source.volume_name].spec;
+            let channel_note = |source: &&Source| {
+                let is_read_further =
+                    |other: &&Source| spec(other).channel.is_some() && spec(other).path == spec(source).path;
+                spec(source).channel_note(source.header()).filter(|_| !sources.iter().any(is_read_further))
+            };
             let status = ViewportStatus {
                 plugin: resolved.plugin.clone(),
                 params,
