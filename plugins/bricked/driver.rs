@@ -115,7 +115,7 @@ impl Driver for Loader {
         }
         let per_texel = (slots * pyramid.padded_edge()).as_vec3().recip().to_array().map(f32::to_bits);
         let rows = [per_texel, pyramid.cells().size().into()].map(|[x, y, z]| [x, y, z, 0]);
-        Ok(Update { writes, state: bytemuck::bytes_of(&rows).into(), picture: None })
+        Ok(Update { writes, state: bytemuck::bytes_of(&rows).into(), ..Update::default() })
     }
 
     fn finish(&mut self, view: &View, feedback: &[u32]) -> Outcome {

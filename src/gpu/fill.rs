@@ -7,18 +7,16 @@ use std::time::Instant;
 
 use glam::UVec3;
 use rayon::prelude::*;
-use wgpu::{BindingResource, BufferUsages};
 
-use super::shaders::{Bound, Resources};
+use super::fill_shader::FillShader;
 use super::{Gpu, Piece, Shaders, Store, Variant};
 use crate::pacing::Timing;
-use crate::strategy::{Compute, Encoding, Fill, Layers, Load, Narrowing, SetSpec, Source};
+use crate::strategy::{Compute, Encoding, Fill, Layers, Load, Narrowing, Region, SetSpec, Source};
 use crate::volume::{Statistic, Voxels};
 use crate::{Error, Result};
 
 /// Layers are reduced and encoded this many bytes at a time, so that no second copy of a volume exists.
 const BATCH_BYTES: u64 = 16 << 20;
-const WORKGROUP_EDGE: u32 = 4;
 
 /// How much of a changed set one frame may refill. At least one layer always is.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +39,8 @@ pub struct Filled {
     pub timing: Timing,
     /// Bytes from the host.
     pub uploaded_bytes: u64,
+    /// Texels that drivers had shaders write.
+    pub dispatched_texels: u64,
     /// What is wrong with a fill shader, if an earlier version of it is in use.
     pub stale: Option<Error>,
 }
@@ -180,34 +180,14 @@ impl Store {
             return Ok(());
         }
 
-        let buffer_of = |content: &[u8]| {
-            let mut bytes = content.to_vec();
-            bytes.resize(bytes.len().next_multiple_of(4).max(4), 0);
-            let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
-            let buffer = gpu.buffer(bytes.len() as u64, usage);
-            gpu.queue.write_buffer(&buffer, 0, &bytes);
-            buffer
-        };
-        let (region, data) = (buffer_of(&[0; 32]), buffer_of(&compute.data));
-        let buffers: Vec<_> = compute.buffers.iter().map(|(name, bytes)| (*name, buffer_of(bytes))).collect();
-        let sampler = gpu.sampler.clone();
-        let mut resources = Resources::from([
-            ("region", region.as_entire_binding()),
-            ("data", data.as_entire_binding()),
-            ("linear", BindingResource::Sampler(&sampler)),
-            ("output", BindingResource::TextureView(&stored.view)),
-        ]);
-        resources.extend(buffers.iter().map(|(name, buffer)| (*name, buffer.as_entire_binding())));
-        resources.extend(compute.inputs.iter().map(|(name, input)| {
-            (name.as_str(), BindingResource::TextureView(&self.sets[&input.key()].view))
-        }));
+        let buffers = compute.buffers.iter().map(|(name, bytes)| (*name, bytes.as_slice()));
+        let fill = FillShader::new(gpu, [("data", compute.data.as_slice())].into_iter().chain(buffers));
+        let inputs = compute.inputs.iter().map(|(name, input)| (name.as_str(), &self.sets[&input.key()]));
+        let textures: Vec<_> =
+            inputs.chain([("output", stored)]).map(|(name, set)| (name, &set.view)).collect();
         let passes = compute.passes.iter().map(|pass| {
-            shaders.bind(
-                gpu,
-                &Variant { pass: pass.clone(), params_module: compute.params_module.clone() },
-                [WORKGROUP_EDGE; 3],
-                &resources,
-            )
+            let variant = Variant { pass: pass.clone(), params_module: compute.params_module.clone() };
+            fill.bind(gpu, shaders, &variant, &textures)
         });
         let passes = passes.collect::<Result<Vec<_>>>()?;
         let builds: Vec<u64> = passes.iter().map(|pass| pass.build).collect();
@@ -215,8 +195,9 @@ impl Store {
             layers = Some(0..spec.dims.z);
         }
         let layers = layers.unwrap_or(0..0);
+        let region = Region { start: UVec3::Z * layers.start, end: spec.dims.with_z(layers.end) };
         for pass in &passes {
-            filled.timing += run_pass(gpu, pass, &region, spec.dims, layers.clone())?;
+            filled.timing += fill.run(gpu, pass, region)?;
         }
 
         self.clock += 1;
@@ -227,37 +208,4 @@ impl Store {
         filled.stale = filled.stale.take().or(stored.stale.clone());
         Ok(())
     }
-}
-
-/// Runs a fill shader over some layers, in submissions that grow while they stay short.
-fn run_pass(
-    gpu: &mut Gpu,
-    pass: &Bound,
-    region: &wgpu::Buffer,
-    dims: UVec3,
-    layers: Range<u32>,
-) -> Result<Timing> {
-    let run = |gpu: &mut Gpu, layers: Range<u32>| {
-        gpu.queue.write_buffer(
-            region,
-            0,
-            bytemuck::bytes_of(&[0, 0, layers.start, 0, dims.x, dims.y, layers.end, 0]),
-        );
-        let size = if layers.is_empty() { UVec3::ONE } else { dims.with_z(layers.len() as u32) };
-        gpu.dispatch(pass, size.map(|edge| edge.div_ceil(WORKGROUP_EDGE)).into(), &[])
-            .map(|(timing, _)| timing)
-    };
-    if pass.is_new {
-        run(gpu, 0..0)?;
-    }
-    let first_texels = if gpu.report().is_software() { 1 << 20 } else { 1 << 24 };
-    let (mut total, mut start, mut count) = (Timing::ZERO, layers.start, first_texels / (dims.x * dims.y));
-    while start < layers.end {
-        let end = start.saturating_add(count.max(1).next_multiple_of(WORKGROUP_EDGE)).min(layers.end);
-        let timing = run(gpu, start..end)?;
-        count = (f64::from(end - start) * gpu.submission_ms / timing.ms).min(dims.z.into()) as u32;
-        total += timing;
-        start = end;
-    }
-    Ok(total)
 }

@@ -3,7 +3,9 @@
 mod canvas;
 mod compose;
 mod device;
+mod driven;
 mod fill;
+mod fill_shader;
 mod inspect;
 mod march;
 mod readback;

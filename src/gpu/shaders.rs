@@ -59,17 +59,20 @@ pub struct Shaders {
     last_good: HashMap<String, Arc<ShaderFiles>>,
     slots: HashMap<Variant, Slot>,
     builds: u64,
+    /// How often it has taken new text.
+    pub(super) reloads: u64,
 }
 
 impl Shaders {
     /// No pipelines yet.
     pub fn new(files: Arc<ShaderFiles>) -> Self {
-        Self { files, last_good: HashMap::new(), slots: HashMap::new(), builds: 0 }
+        Self { files, last_good: HashMap::new(), slots: HashMap::new(), builds: 0, reloads: 0 }
     }
 
     /// Takes new text. Each pipeline is rebuilt at its next use, if its own sources changed.
     pub fn reload(&mut self, files: Arc<ShaderFiles>) {
         self.files = files;
+        self.reloads += 1;
     }
 
     /// The current text.

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use wgpu::TextureUsages;
 
 use super::upload::extent;
-use super::{Gpu, Piece, ShaderFiles};
-use crate::pacing::Timing;
-use crate::strategy::{Fill, Layers, Ledger, QualityRecord, Role, SetKey, SetSpec, Source, Strategy, Write};
+use super::{Gpu, ShaderFiles};
+use crate::strategy::{Fill, Layers, Ledger, QualityRecord, Role, SetKey, SetSpec, Source, Strategy};
 use crate::{Error, Result};
 
 /// A texture and the state of its content.
@@ -94,40 +93,14 @@ impl Store {
         own.map(|layers| layers.quality(source))
             .or_else(|| spec.inputs().find_map(|input| self.held_of(input, source)))
     }
-
-    /// Carries out a driver's writes, each with the set that it names.
-    pub fn write(&mut self, gpu: &mut Gpu, writes: &[(&SetSpec, &Write)]) -> Result<Timing> {
-        self.clock += 1;
-        for (spec, write) in writes {
-            let end = write.origin.saturating_add(write.size);
-            let texel_bytes = spec.bytes() / spec.dims.as_u64vec3().element_product();
-            let fits = end.cmple(spec.dims).all()
-                && write.size.as_u64vec3().element_product() * texel_bytes == write.bytes.len() as u64;
-            let Some(stored) =
-                self.sets.get_mut(&spec.key()).filter(|_| fits && matches!(spec.fill, Fill::Driven { .. }))
-            else {
-                return Err(Error::input(format!(
-                    "a driver's write to `{}` does not fit a driven set",
-                    write.binding
-                )));
-            };
-            stored.written[write.origin.z as usize..end.z as usize].fill(self.clock);
-        }
-        let pieces = writes.iter().map(|(spec, write)| Piece {
-            texture: &self.sets[&spec.key()].texture,
-            origin: write.origin,
-            size: write.size,
-            bytes: &write.bytes,
-        });
-        gpu.upload(&pieces.collect::<Vec<_>>())
-    }
 }
 
 fn allocate(gpu: &Gpu, spec: &SetSpec) -> Result<wgpu::Texture, wgpu::Error> {
-    let written_by = if matches!(spec.fill, Fill::Compute(_)) {
-        TextureUsages::STORAGE_BINDING
-    } else {
-        TextureUsages::COPY_DST
+    let allowed = spec.format.guaranteed_format_features(wgpu::Features::empty()).allowed_usages;
+    let written_by = match spec.fill {
+        Fill::Compute(_) => TextureUsages::STORAGE_BINDING,
+        Fill::Voxels { .. } => TextureUsages::COPY_DST,
+        Fill::Driven { .. } => TextureUsages::COPY_DST | (allowed & TextureUsages::STORAGE_BINDING),
     };
     gpu.attempt(|device| {
         device.create_texture(&wgpu::TextureDescriptor {

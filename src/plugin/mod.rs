@@ -39,6 +39,7 @@ pub use wgpu::TextureFormat;
 
 pub use crate::pacing::{Change, Controller, Forecast, Predictor, Setting, Steering, Work};
 pub use crate::strategy::{
-    AreaIndex, Binding, Compute, Driver, Encoding, Fill, Layer, Load, Narrowing, Outcome, Pass, Profile,
-    QualityRecord, Ramps, Region, Role, SetSpec, Source, Staged, Strategy, Update, View, Write,
+    AreaIndex, Binding, Compute, Dispatch, Driver, Encoding, Fill, Layer, Load, Moment, Narrowing, Outcome,
+    Pass, Profile, QualityRecord, Ramps, Region, Role, SetSpec, Source, Staged, State, Strategy, Update,
+    Verdict, View, Write,
 };

@@ -43,6 +43,8 @@ pub struct Row {
     pub predicted_sigma_ms: Option<f64>,
     /// The part of `gpu_ms` that went into filling sets.
     pub fill_ms: f64,
+    /// The texels that its driver had shaders write, such as the samples of a bake.
+    pub dispatched_texels: u64,
     /// What probes added to `gpu_ms`: their time, less that of tiles which stayed in the picture.
     pub probe_ms: f64,
     /// The part of `wall_ms` in which predictors worked on the host.

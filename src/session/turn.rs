@@ -13,7 +13,7 @@ use crate::pacing::{Parts, Setting, Tape};
 use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
 use crate::scene::{Camera, Params, Viewport};
 use crate::strategy::{
-    Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View, Write,
+    Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View,
 };
 use crate::{Error, Result};
 
@@ -79,7 +79,7 @@ impl Turn<'_> {
         let job = self.job;
         let sets: Vec<_> =
             plan.held.iter().flat_map(|held| held.strategy.sets()).chain(&plan.prefetch).cloned().collect();
-        self.fill(&[], &sets, job.refill)?;
+        self.fill(None, &sets, job.refill)?;
         let selected = self.select(plan, moving, previous)?;
         match selected {
             Some(index) => self.draw(&mut plan.held[index])?,
@@ -99,6 +99,7 @@ impl Turn<'_> {
             gpu_ms: filled.timing.ms,
             clock: filled.timing.clock,
             uploaded_bytes: filled.uploaded_bytes,
+            dispatched_texels: filled.dispatched_texels,
             quality: verdict.map(|verdict| verdict.state),
             quality_factor: verdict.map(|verdict| verdict.magnitude),
             quality_causes: verdict.map(|verdict| verdict.causes.join("; ")).unwrap_or_default(),
@@ -108,10 +109,10 @@ impl Turn<'_> {
         Ok(Shown { row, why, hurried, problem: filled.stale, ..shown })
     }
 
-    /// Carries out some writes and brings some sets up to date, on every device.
+    /// Carries out a driver's update and brings some sets up to date, on every device.
     fn fill(
         &mut self,
-        writes: &[(&SetSpec, &Write)],
+        update: Option<(&Strategy, &Update)>,
         sets: &[Arc<SetSpec>],
         mut limit: RefillLimit,
     ) -> Result<()> {
@@ -120,9 +121,9 @@ impl Turn<'_> {
         limit.deadline.take_if(|_| self.devices.len() > 1);
         let before = self.filled.timing.ms;
         for Device { gpu, shaders, store } in self.devices.iter_mut() {
-            self.filled.timing += store.write(gpu, writes)?;
-            self.filled.uploaded_bytes +=
-                writes.iter().map(|(_, write)| write.bytes.len() as u64).sum::<u64>();
+            if let Some((strategy, update)) = update {
+                store.update((gpu, shaders), strategy, update, &mut self.filled)?;
+            }
             store.refresh((gpu, shaders), sets, &sources, limit, &mut self.filled)?;
         }
         self.filled.timing = self.job.tape.spent(self.filled.timing);
@@ -203,8 +204,15 @@ impl Turn<'_> {
     }
 
     fn draw(&mut self, Held { strategy, driver, .. }: &mut Held) -> Result<()> {
-        let update = driver.as_mut().map_or(Ok(Update::default()), |driver| driver.prepare(&self.view))?;
-        self.write(strategy, &update.writes)?;
+        let update = driver.as_mut().map_or(Ok(Update::default()), |driver| {
+            let Device { shaders, store, .. } = &self.devices[0];
+            driver.begin(store.moment(shaders, strategy, self.job.settled));
+            driver.prepare(&self.view)
+        })?;
+        if !(update.writes.is_empty() && update.dispatches.is_empty()) {
+            let sets: Vec<_> = strategy.sets().cloned().collect();
+            self.fill(Some((strategy, &update)), &sets, RefillLimit { layers: 0, deadline: None })?;
+        }
         let (setting, feedback) = match &update.picture {
             Some(picture) => self.show(picture).map(|()| (Setting::FULL, Vec::new()))?,
             None => {
@@ -215,28 +223,13 @@ impl Turn<'_> {
         };
         let reported = driver.as_mut().and_then(|driver| driver.finish(&self.view, &feedback).quality);
         let record = reported.or_else(|| self.devices[0].store.quality(strategy, self.job.sources));
-        self.shown.verdict = Some(
-            Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale)
-                .despite(&strategy.compromises),
-        );
+        let verdict =
+            Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale);
+        let verdict = self.shown.verdict.insert(verdict.despite(&strategy.compromises));
+        driver.iter().for_each(|driver| driver.judge(verdict));
         self.shown.hurried = setting != Setting::FULL;
         self.shown.row.strategy = strategy.label();
         Ok(())
-    }
-
-    /// Carries out a driver's writes, and recomputes what is made from them.
-    fn write(&mut self, strategy: &Strategy, writes: &[Write]) -> Result<()> {
-        if writes.is_empty() {
-            return Ok(());
-        }
-        let writes = writes.iter().map(|write| {
-            let binding = strategy.bindings.iter().find(|binding| binding.name == write.binding);
-            let unknown =
-                || Error::input(format!("the strategy {} has no binding `{}`", strategy.name, write.binding));
-            binding.map(|binding| (&*binding.set, write)).ok_or_else(unknown)
-        });
-        let sets: Vec<_> = strategy.sets().cloned().collect();
-        self.fill(&writes.collect::<Result<Vec<_>>>()?, &sets, RefillLimit { layers: 0, deadline: None })
     }
 
     fn record(&mut self, marched: &Marched) {

@@ -22,7 +22,7 @@ pub use event::{Event, EventKind};
 pub use layers::Layers;
 pub use ledger::{Claim, Ledger, Resident, Shortfall};
 pub use narrowing::Narrowing;
-pub use offer::{Binding, Driver, Outcome, Role, Strategy, Update, Write};
+pub use offer::{Binding, Dispatch, Driver, Moment, Outcome, Role, Strategy, Update, Write};
 pub use planner::{Demand, Held, Plan, Planner, Provide};
 pub use profile::{Abilities, Profile};
 pub use quality::{QualityRecord, State, Verdict, reduction_factors};

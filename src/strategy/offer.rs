@@ -1,10 +1,11 @@
 //! Strategies: the ways in which a render type offers to get its voxels.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::{Defines, QualityRecord, SetSpec, View};
+use super::{Defines, Pass, QualityRecord, Region, SetSpec, Verdict, View};
 use crate::Result;
 
 /// One way to draw a viewport.
@@ -111,11 +112,29 @@ impl Strategy {
 
 /// The part of a strategy that acts on every frame. It owns its state and cannot allocate textures.
 pub trait Driver: Send {
+    /// Hears of the frame that it is about to prepare.
+    fn begin(&mut self, _moment: Moment) {}
+
     /// Says what to change before the frame is drawn.
     fn prepare(&mut self, view: &View) -> Result<Update>;
 
-    /// Hears what the shader wrote to `feedback`, and says what the picture was drawn from.
+    /// Hears what the shader wrote to `feedback`, and says what the picture was drawn from. A frame
+    /// that fails or is cancelled does not get here, and may have carried out only a part of its update.
     fn finish(&mut self, view: &View, feedback: &[u32]) -> Outcome;
+
+    /// Adds to the verdict on that picture what no record of voxels can say.
+    fn judge(&self, _verdict: &mut Verdict) {}
+}
+
+/// What only the host knows of a frame. It holds no time, so a driver that follows it repeats in a replay.
+#[derive(Clone, Debug, Default)]
+pub struct Moment {
+    /// Whether the final picture is wanted, so that no work should be put off.
+    pub settled: bool,
+    /// Changes when shaders are reloaded.
+    pub shaders: u64,
+    /// Per binding, a number that changes whenever its texels do.
+    pub written: BTreeMap<String, u64>,
 }
 
 /// What a driver changes before a frame.
@@ -123,6 +142,8 @@ pub trait Driver: Send {
 pub struct Update {
     /// Writes to its driven sets.
     pub writes: Vec<Write>,
+    /// Shaders that then write to them, in order.
+    pub dispatches: Vec<Dispatch>,
     /// The bytes of the shader's uniform `state`.
     pub state: Vec<u8>,
     /// A finished picture, premultiplied and top row first, in place of the shader's.
@@ -140,6 +161,21 @@ pub struct Write {
     pub size: UVec3,
     /// The texels, tightly packed, x fastest.
     pub bytes: Vec<u8>,
+}
+
+/// A run of a fill shader with a driven set as its `output`. It may read the strategy's other bindings.
+#[derive(Debug)]
+pub struct Dispatch {
+    /// The binding's name. Its format must be one that shaders can write.
+    pub binding: String,
+    /// The shader runs once per point of this box, and writes one texel: that point, or one that it looks up.
+    pub region: Region,
+    /// The shader.
+    pub pass: Pass,
+    /// The source of the module `params`.
+    pub params_module: String,
+    /// Uniform or storage buffers, under the names of their WGSL variables.
+    pub buffers: Vec<(&'static str, Vec<u8>)>,
 }
 
 /// What a driver knows after a frame.

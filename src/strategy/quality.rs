@@ -161,4 +161,11 @@ impl Verdict {
         }
         verdict
     }
+
+    /// Adds something that is awaited or was given up, and how many times coarser it makes the picture.
+    pub fn add(&mut self, state: State, cause: String, factor: f64) {
+        self.state = if self.state == State::Loading { State::Loading } else { state };
+        self.causes.push(cause);
+        self.magnitude = self.magnitude.max(factor);
+    }
 }

@@ -112,7 +112,7 @@ struct FrameCounter(u8);
 impl Driver for FrameCounter {
     fn prepare(&mut self, _: &View) -> voxbench::Result<Update> {
         self.0 += 1;
-        Ok(Update { state: vec![self.0], writes: Vec::<Write>::new(), picture: None })
+        Ok(Update { state: vec![self.0], writes: Vec::<Write>::new(), ..Update::default() })
     }
 
     fn finish(&mut self, _: &View, _: &[u32]) -> Outcome {
