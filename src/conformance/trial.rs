@@ -35,6 +35,7 @@ impl Trial {
         if plugin.manifest.reads == Reads::Labels {
             scene.set("volumes.trial.generate", json!(Generator::PhantomLabels), None)?;
         }
+        scene.set("viewports.main.params", json!(plugin.manifest.trial), None)?;
         let session = Session::open(&scene, options)?;
         Ok(Self { plugin: session.registry().get(name)?, session, scene })
     }

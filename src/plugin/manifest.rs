@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::MAX_LAYERS;
 use super::sets::SetDeclaration;
-use crate::scene::{Document, Flaw, Look, Param, ParamKind, require};
+use crate::scene::{Document, Flaw, Look, Param, ParamKind, Params, below, require};
 use crate::{Result, suggest};
 
 const VERSION: u32 = 1;
@@ -40,6 +40,9 @@ pub struct Manifest {
     /// What the conformance kit gives it to draw.
     #[serde(default)]
     pub reads: Reads,
+    /// The parameter values that the conformance kit starts from, where the defaults do not draw its volume.
+    #[serde(default)]
+    pub trial: IndexMap<String, Value>,
     /// The most layers that it draws.
     #[serde(default = "one")]
     pub layers: usize,
@@ -84,6 +87,8 @@ impl Manifest {
         let groups = [(manifest.marches, &shared.march), (manifest.lights, &shared.light)];
         let inherited = groups.into_iter().filter(|(has, _)| *has).flat_map(|(_, params)| params.clone());
         manifest.params = inherited.chain(manifest.params).collect();
+        let trial = Params::resolve(&manifest.params, &manifest.trial);
+        trial.map_err(|flaw| document.locate(below("trial")(flaw)))?;
         manifest.check_exact().map_err(|flaw| document.locate(flaw))?;
         Ok(manifest)
     }
