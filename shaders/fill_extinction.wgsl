@@ -51,8 +51,22 @@ fn store_extinction(invocation: vec3u) {
     if is_filled(texel) {
         let cell = 1.0 / (vec3f(textureDimensions(output)) - 1.0);
         let p = vec3f(texel) * cell;
-        let sum = extinction_in(0u, p, cell) + extinction_in(1u, p, cell) + extinction_in(2u, p, cell)
-            + extinction_in(3u, p, cell) + extinction_in(4u, p, cell) + extinction_in(5u, p, cell);
+        var sum = extinction_in(0u, p, cell);
+#if LAYERS > 1
+        sum += extinction_in(1u, p, cell);
+#endif
+#if LAYERS > 2
+        sum += extinction_in(2u, p, cell);
+#endif
+#if LAYERS > 3
+        sum += extinction_in(3u, p, cell);
+#endif
+#if LAYERS > 4
+        sum += extinction_in(4u, p, cell);
+#endif
+#if LAYERS > 5
+        sum += extinction_in(5u, p, cell);
+#endif
         textureStore(output, texel, vec4f(min(sum, 6e4)));
     }
 }

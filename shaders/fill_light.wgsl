@@ -15,7 +15,8 @@ struct Steps {
     per_leap: f32,
 }
 
-@group(0) @binding(auto) var<storage> data: Steps;
+// As storage, lavapipe runs these loops over a hundred times slower.
+@group(0) @binding(auto) var<uniform> data: Steps;
 @group(0) @binding(auto) var extinctions: texture_3d<f32>;
 @group(0) @binding(auto) var leaps: texture_3d<f32>;
 #ifdef NARROW_NODES

@@ -100,12 +100,72 @@ fn surface_if(index: u32, hit: vec2f, ray: Ray) -> vec3f {
     return vec3f(0.0);
 }
 
+// These three name only the layers that there are, since drivers inline each call before they find it dead.
+fn media(ray: Ray, position: vec3f) -> vec4f {
+    var sum = medium(0u, ray, position);
+#if LAYERS > 1
+    sum += medium(1u, ray, position);
+#endif
+#if LAYERS > 2
+    sum += medium(2u, ray, position);
+#endif
+#if LAYERS > 3
+    sum += medium(3u, ray, position);
+#endif
+#if LAYERS > 4
+    sum += medium(4u, ray, position);
+#endif
+#if LAYERS > 5
+    sum += medium(5u, ray, position);
+#endif
+    return sum;
+}
+
+fn nearest_crossing(ray: Ray, sample: Sample) -> vec2f {
+    var hit = crossing(vec2f(NO_HIT, -1.0), 0u, ray, sample);
+#if LAYERS > 1
+    hit = crossing(hit, 1u, ray, sample);
+#endif
+#if LAYERS > 2
+    hit = crossing(hit, 2u, ray, sample);
+#endif
+#if LAYERS > 3
+    hit = crossing(hit, 3u, ray, sample);
+#endif
+#if LAYERS > 4
+    hit = crossing(hit, 4u, ray, sample);
+#endif
+#if LAYERS > 5
+    hit = crossing(hit, 5u, ray, sample);
+#endif
+    return hit;
+}
+
+fn surface_color(hit: vec2f, ray: Ray) -> vec3f {
+    var color = surface_if(0u, hit, ray);
+#if LAYERS > 1
+    color += surface_if(1u, hit, ray);
+#endif
+#if LAYERS > 2
+    color += surface_if(2u, hit, ray);
+#endif
+#if LAYERS > 3
+    color += surface_if(3u, hit, ray);
+#endif
+#if LAYERS > 4
+    color += surface_if(4u, hit, ray);
+#endif
+#if LAYERS > 5
+    color += surface_if(5u, hit, ray);
+#endif
+    return color;
+}
+
 // The pixel after one step through all layers.
 fn mixed(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
     var pixel = before;
 #if SURFACE_LAYERS > 0
-    var hit = crossing(crossing(crossing(vec2f(NO_HIT, -1.0), 0u, ray, sample), 1u, ray, sample), 2u, ray, sample);
-    hit = crossing(crossing(crossing(hit, 3u, ray, sample), 4u, ray, sample), 5u, ray, sample);
+    let hit = nearest_crossing(ray, sample);
     last_place = sample.place;
     let share = min(hit.x, sample.place) - sample.previous_place;
     let place = sample.previous_place + jitter * share;
@@ -114,8 +174,7 @@ fn mixed(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
     let place = sample.place;
 #endif
     let position = unit_position(ray, place);
-    let sum = medium(0u, ray, position) + medium(1u, ray, position) + medium(2u, ray, position)
-        + medium(3u, ray, position) + medium(4u, ray, position) + medium(5u, ray, position);
+    let sum = media(ray, position);
     let extinction = sum.a * length_along(position, ray.direction);
 #ifdef INSPECTED
     notes.opacity = alpha_of(extinction);
@@ -128,9 +187,7 @@ fn mixed(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
     }
 #if SURFACE_LAYERS > 0
     if hit.x != NO_HIT {
-        let color = surface_if(0u, hit, ray) + surface_if(1u, hit, ray) + surface_if(2u, hit, ray)
-            + surface_if(3u, hit, ray) + surface_if(4u, hit, ray) + surface_if(5u, hit, ray);
-        pixel.color += (1.0 - pixel.color.a) * vec4f(color, 1.0);
+        pixel.color += (1.0 - pixel.color.a) * vec4f(surface_color(hit, ray), 1.0);
         pixel.place = hit.x;
         pixel.done = true;
     }
