@@ -9,6 +9,7 @@ use voxbench::scene::{Camera, Clip, Params, Transfer};
 
 use super::changes::Watch;
 use super::cut::Cut;
+use super::frustum::Frustum;
 use super::layout::Layout;
 use super::pages::{self, Table};
 use super::pool::Pool;
@@ -116,6 +117,15 @@ impl Driver for Loader {
         let per_texel = (slots * pyramid.padded_edge()).as_vec3().recip().to_array().map(f32::to_bits);
         let rows = [per_texel, pyramid.cells().size().into()].map(|[x, y, z]| [x, y, z, 0]);
         Ok(Update { writes, state: bytemuck::bytes_of(&rows).into(), ..Update::default() })
+    }
+
+    /// Rays are taken to visit every cell in view, as if nothing hid one.
+    fn guess_feedback(&self, view: &View, feedback: &mut [u32]) {
+        let (pyramid, frustum) = (&self.pool.layout.pyramid, Frustum::new(view));
+        for (cell, page) in self.table.0.iter().enumerate() {
+            let is_visited = !page.is_surely_empty() && frustum.may_reach(pyramid.cells().point(cell), pyramid.edge);
+            feedback[cell / pages::CELLS_PER_WORD] |= u32::from(is_visited) << (cell % pages::CELLS_PER_WORD);
+        }
     }
 
     fn finish(&mut self, view: &View, feedback: &[u32]) -> Outcome {

@@ -4,6 +4,7 @@ mod changes;
 mod cut;
 mod distance;
 mod driver;
+mod frustum;
 mod layout;
 mod pages;
 mod pool;

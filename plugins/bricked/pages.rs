@@ -41,7 +41,7 @@ impl Page {
     }
 
     /// Only full resolution proves a cell empty. Rays must visit and mark all others.
-    fn is_surely_empty(self) -> bool {
+    pub fn is_surely_empty(self) -> bool {
         self.level() == 0 && self.place().is_none()
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{check, compare, gate, info, plugin, render, replay, reproduce};
+use super::{check, compare, gate, info, plugin, render, replay, reproduce, sweep, what_if};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,9 +41,15 @@ pub enum Action {
     Compare(Box<compare::Arguments>),
     /// Draw a stored run again, and fail where its pictures or counters have got worse
     Gate(gate::Arguments),
+    /// Measure every combination of an experiment's factors
+    Sweep(sweep::Arguments),
+    /// Join the shards of a sweep into one table and report
+    Merge(sweep::MergeArguments),
+    /// Work out a timeline's uploads and quality under other budgets and eviction policies, without a GPU
+    WhatIf(what_if::Arguments),
     /// Say what a volume file holds
     Info(info::Arguments),
-    /// Validate a scene or a plug-in folder without measuring
+    /// Validate a scene, an experiment or a plug-in folder without measuring
     Check(check::Arguments),
     /// List the GPUs and their limits, the default one first
     Adapters {

@@ -1,43 +1,59 @@
 //! `voxbench check`.
 
-use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::scan::scan;
-use super::{Context, plugin};
+use super::{Context, plugin, sweep};
 use crate::Result;
+use crate::measure::Experiment;
 use crate::plugin::Registry;
 use crate::scene::Document;
 use crate::session::Setup;
+use crate::volume::Statistics;
 
 const EXAMPLES: &str = "\
 Examples:
   voxbench check my.yaml               keys, timeline and volume files; needs no GPU
+  voxbench check experiment.yaml       the same for every combination
   voxbench check my-plugins/x-ray      the conformance kit, which draws small volumes";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A scene file, a volume, a built-in scene or the folder of one plug-in
-    #[arg(value_name = "SCENE or PLUGIN_DIR")]
+    /// A scene file, a volume, a built-in scene, an experiment or the folder of one plug-in
+    #[arg(value_name = "SCENE, EXPERIMENT or PLUGIN_DIR")]
     path: PathBuf,
 }
 
 pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> {
     // A folder can also be a volume.
     let is_plugin = ["plugin.yaml", "main.wgsl"].iter().any(|file| path.join(file).exists());
-    if is_plugin { plugin::check(path, context) } else { check_scene(&context.open(path)?, context) }?;
-    Ok(format!("{}: ok\n", path.display()))
+    let mut scanned = HashMap::new();
+    let mut detail = String::new();
+    if is_plugin {
+        plugin::check(path, context)?;
+    } else if let Some(file) = Document::open(path).ok().filter(Experiment::is_one) {
+        let experiment = sweep::checked(file, context, |setup| scan_volumes(setup, &mut scanned))?;
+        detail = format!(" ({} combinations, {} runs)", experiment.combinations(), experiment.runs());
+    } else {
+        let document = context.open(path)?;
+        let registry = Registry::load(&context.options.locations.clone().for_scene(&document))?;
+        scan_volumes(&Setup::new(&document, &registry)?, &mut scanned)?;
+    }
+    Ok(format!("{}: ok{detail}\n", path.display()))
 }
 
-fn check_scene(document: &Document, context: &Context) -> Result<()> {
-    let setup =
-        Setup::new(document, &Registry::load(&context.options.locations.clone().for_scene(document))?)?;
-    let is_generated = |name: &str| setup.scene.volumes.get(name).is_some_and(|spec| spec.path.is_none());
-    for (name, reader, shown) in setup.open_volumes().filter(|(name, ..)| !is_generated(name)) {
+/// Reads a scene's volume files through, unless they are among the `scanned` ones of another combination.
+fn scan_volumes(setup: &Setup, scanned: &mut HashMap<(String, u32), Statistics>) -> Result<()> {
+    for (name, reader, spec) in setup.open_volumes().filter(|(.., spec)| spec.path.is_some()) {
         // A truncated time series lacks its last step.
-        for time in BTreeSet::from([shown, reader.header().frames - 1]) {
-            let found = scan(name, reader, time, None)?.statistics;
+        for time in BTreeSet::from([spec.time, reader.header().frames - 1]) {
+            let found = match scanned.entry((serde_json::json!(spec).to_string(), time)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(place) => *place.insert(scan(name, reader, time, None)?.statistics),
+            };
             for viewport in setup.scene.viewports.keys() {
                 setup.check_values(viewport, |volume| (volume == name).then_some(found))?;
             }

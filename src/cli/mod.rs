@@ -14,6 +14,8 @@ mod render;
 mod replay;
 mod reproduce;
 mod scan;
+mod sweep;
+mod what_if;
 mod window;
 
 use std::process::ExitCode;
@@ -51,6 +53,9 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         Some(Action::Reproduce(arguments)) => reproduce::run(&arguments, context),
         Some(Action::Compare(arguments)) => compare::run(&arguments, context),
         Some(Action::Gate(arguments)) => gate::run(&arguments, context),
+        Some(Action::Sweep(arguments)) => sweep::run(&arguments, context),
+        Some(Action::Merge(arguments)) => sweep::merge(&arguments),
+        Some(Action::WhatIf(arguments)) => what_if::run(&arguments, context),
         Some(Action::Info(arguments)) => info::run(&arguments, context),
         Some(Action::Check(arguments)) => check::run(&arguments, context),
         Some(Action::Adapters { json }) => lists::adapters(json),

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::fill_shader::FillShader;
 use super::{Gpu, Piece, Shaders, Store, Variant};
 use crate::pacing::Timing;
-use crate::strategy::{Compute, Encoding, Fill, Layers, Load, Narrowing, Region, SetSpec, Source};
+use crate::strategy::{Compute, Encoding, Fill, Layers, Narrowing, Region, SetSpec, Source};
 use crate::volume::{Statistic, Voxels};
 use crate::{Error, Result};
 
@@ -85,16 +85,11 @@ impl Store {
     ) -> Result<()> {
         let stored = self.sets.get_mut(&spec.key()).expect("checked by the caller");
         let is_new = stored.layers.is_none();
-        // A new set of a loaded volume is part of a rebuild: shown half filled, it would look like lost data.
-        let limit = if is_new && source.load != Load::Arriving { RefillLimit::NONE } else { limit };
+        let limit = if Layers::are_filled_at_once(source, is_new) { RefillLimit::NONE } else { limit };
         let layers = stored.layers.get_or_insert_with(|| Layers::new(source, spec.dims, statistic));
         let encoding = Encoding::new(source.header(), &gpu.report().abilities);
-        let stale: Vec<u32> = layers.stale(&source.volume).take(limit.layers).collect();
-        // Floats can say "nothing here", so what has not arrived is clear whatever the transfer function.
         let holds_nan = encoding.is_float() && narrowing.is_none();
-        let awaited = (0..spec.dims.z)
-            .filter(|z| is_new && holds_nan && source.load != Load::Complete && !stale.contains(z));
-        let blank: Vec<u32> = awaited.collect();
+        let (stale, blank) = layers.due(source, holds_nan, is_new, limit.layers);
 
         let layer_size = spec.dims.with_z(1);
         let per_batch = match limit.deadline {

@@ -7,7 +7,7 @@ use wgpu::TextureUsages;
 
 use super::upload::extent;
 use super::{Gpu, ShaderFiles};
-use crate::strategy::{Fill, Layers, Ledger, QualityRecord, Role, SetKey, SetSpec, Source, Strategy};
+use crate::strategy::{Fill, Layers, Ledger, QualityRecord, SetKey, SetSpec, Source, Strategy};
 use crate::{Error, Result};
 
 /// A texture and the state of its content.
@@ -81,17 +81,7 @@ impl Store {
 
     /// What a strategy's base sets hold of some sources' voxels.
     pub fn quality(&self, strategy: &Strategy, sources: &[&Source]) -> Option<QualityRecord> {
-        let bases = strategy.bindings.iter().filter(|binding| binding.role == Role::Base);
-        let records =
-            bases.flat_map(|base| sources.iter().filter_map(|source| self.held_of(&base.set, source)));
-        records.reduce(QualityRecord::with)
-    }
-
-    /// What a set holds of a source's voxels, itself or through its inputs.
-    fn held_of(&self, spec: &SetSpec, source: &Source) -> Option<QualityRecord> {
-        let own = self.sets.get(&spec.key())?.layers.as_ref().filter(|_| spec.comes_from(source.id));
-        own.map(|layers| layers.quality(source))
-            .or_else(|| spec.inputs().find_map(|input| self.held_of(input, source)))
+        QualityRecord::of(strategy, sources, &|key| self.sets.get(&key)?.layers.as_ref())
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod compare;
 mod distribution;
+mod held;
 mod holding;
 mod pictures;
 mod playthrough;
@@ -14,8 +15,11 @@ mod run_writer;
 mod sample;
 mod stored_run;
 mod summary;
+mod sweep;
 mod table;
 mod timings;
+mod what_if;
+mod whole_file;
 
 pub use distribution::Distribution;
 pub use holding::{Forecast, Holding};
@@ -25,3 +29,5 @@ pub use reproduce::{Agreement, Reproduction, Sought};
 pub use run_folder::RunFolder;
 pub use stored_run::{SceneFile, StoredRun};
 pub use summary::{FirstFrame, Summary, Totals, ViewportSummary};
+pub use sweep::{Experiment, Shard, Standing, Sweep, merge};
+pub use what_if::{Outcome, ViewportOutcome, WhatIf};

@@ -47,7 +47,7 @@ pub(super) fn png(session: &mut Session, row: &Row) -> Result<Vec<u8>> {
 }
 
 /// Bilinear, with the outer pixels held.
-fn enlarged(picture: &Picture, size: UVec2) -> Picture {
+pub(super) fn enlarged(picture: &Picture, size: UVec2) -> Picture {
     let (last, ratio) = (picture.size - 1, picture.size.as_vec2() / size.as_vec2());
     let pixel = |x, y| {
         let at = ((UVec2::new(x, y).as_vec2() + 0.5) * ratio - 0.5).clamp(Vec2::ZERO, last.as_vec2());

@@ -38,6 +38,14 @@ impl Playthrough {
         self.session.wait_for_files()
     }
 
+    /// Goes to before frame 0 of another scene, on the same device.
+    pub fn switch(&mut self, document: &Document) -> Result<()> {
+        self.session.restart(document)?;
+        (self.document, self.timeline) = (document.clone(), Timeline::read(document)?);
+        (self.played, self.rest) = (0, Box::new(self.timeline.commands()));
+        self.session.wait_for_files()
+    }
+
     pub fn check_cancel(&self) -> Result<()> {
         if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }

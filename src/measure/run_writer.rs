@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::playthrough::Playthrough;
 use super::report::{self, Thumbnail, Trace};
-use super::run_folder::{EVENTS, FORECASTS, FRAMES, REPORT, SCENE, SUMMARY, TIMINGS};
+use super::run_folder::{EVENTS, FORECASTS, FRAMES, SCENE, SUMMARY, TIMINGS};
 use super::stored_run::{SceneFile, picture_hashes};
 use super::summary::Tally;
 use super::table::Table;
@@ -127,7 +127,7 @@ impl<'a> RunWriter<'a> {
             ..self.tally.into_summary(provenance)
         });
         let written = (self.folder.write(SUMMARY, format!("{:#}\n", json!(summary))))
-            .and_then(|()| self.folder.write(REPORT, report::page(&summary, &self.trace, &self.thumbnails)));
+            .and_then(|()| report::page(&summary, &self.trace, &self.thumbnails).save(self.folder.path()));
         // An interruption is no error that could excuse missing files.
         match played {
             Err(Error::Cancelled) => written.and(played),

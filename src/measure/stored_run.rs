@@ -15,7 +15,7 @@ use super::{DataHash, pictures, table};
 use crate::pacing::Reading;
 use crate::scene::{Document, read_value};
 use crate::session::{Frame, Row, Session};
-use crate::strategy::Event;
+use crate::strategy::{Abilities, Event};
 use crate::{Error, Result};
 
 /// Where a run's scene lay, which is where its relative paths start.
@@ -61,8 +61,8 @@ pub(super) struct StoredAdapter {
     pub backend: String,
     pub driver: String,
     pub class: String,
-    pub max_edge: u32,
-    pub memory: u64,
+    #[serde(flatten)]
+    pub abilities: Abilities,
 }
 
 /// What is read back of `summary.json`.
@@ -119,6 +119,11 @@ impl StoredRun {
     /// Its folder.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// What its adapter could do.
+    pub fn abilities(&self) -> Abilities {
+        self.summary.adapter.abilities
     }
 
     /// How many frames it finished.

@@ -6,6 +6,7 @@ mod live;
 mod pace;
 mod rebuild;
 mod record;
+mod rehearsal;
 mod reload;
 mod resolved;
 mod restart;
@@ -26,6 +27,7 @@ pub use live::{
     Screenshot, Snapshot, Ticket, Travel, Updates, Version, Versions,
 };
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
+pub use rehearsal::{Rehearsal, RehearsedFrame, RehearsedTurn};
 pub use restart::AdapterDefaults;
 pub use retake::DebugPicture;
 pub use setup::Setup;

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::resolved::Resolved;
 use super::volumes::{Opened, Opener};
 use crate::plugin::{Expectation, Registry};
-use crate::scene::{Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, below, require};
+use crate::scene::{Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, VolumeSpec, below, require};
 use crate::volume::{Reader, Statistics};
 use crate::{Result, suggest};
 
@@ -30,7 +30,7 @@ impl Setup {
     }
 
     /// Like [`Self::new`], but keeps those volumes of an earlier scene whose files have not changed.
-    pub(super) fn succeeding(
+    pub fn succeeding(
         earlier: Option<&Self>,
         document: &Document,
         registry: &Registry,
@@ -116,9 +116,9 @@ impl Setup {
             && registry.get(&plugin.name).is_ok_and(|current| Arc::ptr_eq(&current, plugin))
     }
 
-    /// The name, reader and time step of each open volume, those that render types added included.
-    pub fn open_volumes(&self) -> impl Iterator<Item = (&str, &dyn Reader, u32)> {
-        self.volumes.iter().map(|(name, opened)| (name.as_str(), &*opened.reader, opened.spec.time))
+    /// The name, reader and spec of each open volume, those that render types added included.
+    pub fn open_volumes(&self) -> impl Iterator<Item = (&str, &dyn Reader, &VolumeSpec)> {
+        self.volumes.iter().map(|(name, opened)| (name.as_str(), &*opened.reader, &opened.spec))
     }
 
     /// Tests what a viewport's type requires of the values of those volumes that `summary` knows.
@@ -128,6 +128,11 @@ impl Setup {
                 self.document.error(&format!("viewports.{viewport}.{key}"), format!("`{volume}` {cause}"))
             })
         })
+    }
+
+    /// Whether a viewport's type has the parameter `step`.
+    pub fn takes_step(&self, viewport: &str) -> bool {
+        self.viewports[viewport].params.number("step").is_some()
     }
 
     /// Whether a viewport reads a volume.

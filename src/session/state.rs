@@ -51,6 +51,7 @@ pub struct Session {
     pub(super) options: Options,
     /// The first holds the pictures.
     pub(super) devices: Vec<Device>,
+    pub(super) adapter: AdapterReport,
     pub(super) registry: Registry,
     pub(super) setup: Setup,
     pub(super) stocks: HashMap<String, Stock>,
@@ -73,7 +74,20 @@ pub struct Session {
 
 impl Session {
     /// Checks a scene, starts reading its volumes and opens the device.
-    pub fn open(document: &Document, mut options: Options) -> Result<Self> {
+    pub fn open(document: &Document, options: Options) -> Result<Self> {
+        Self::open_on(document, options, |options| {
+            let gpus = Gpu::open(options)?;
+            let adapter = gpus[0].report().clone();
+            Ok((gpus, adapter))
+        })
+    }
+
+    /// The same on the devices that `open` gives, with the adapter whose limits count.
+    pub(super) fn open_on(
+        document: &Document,
+        mut options: Options,
+        open: impl FnOnce(&GpuOptions) -> Result<(Vec<Gpu>, AdapterReport)>,
+    ) -> Result<Self> {
         options.locations = options.locations.for_scene(document);
         let registry = Registry::load(&options.locations)?;
         let setup = Setup::new(document, &registry)?;
@@ -81,10 +95,12 @@ impl Session {
         super::rebuild::restock(&mut stocks, &setup, &mut planner);
         let device =
             |gpu| Device { gpu, shaders: Shaders::new(registry.shaders().clone()), store: Store::default() };
-        let devices = Gpu::open(&options.gpu)?.into_iter().map(device).collect();
+        let (gpus, adapter) = open(&options.gpu)?;
+        let devices = gpus.into_iter().map(device).collect();
         Ok(Self {
             options,
             devices,
+            adapter,
             registry,
             setup,
             stocks,
@@ -151,7 +167,7 @@ impl Session {
 
     /// The adapter.
     pub fn adapter(&self) -> &AdapterReport {
-        self.devices[0].gpu.report()
+        &self.adapter
     }
 
     /// Every device's adapter, with a number that is the same for devices that share one.

@@ -74,6 +74,31 @@ pub(super) fn specialised(plugin: &Plugin, params: &Params) -> (Variant, Vec<u8>
     (Variant { pass: Pass { shader: plugin.shader(), defines }, params_module: module }, bytes)
 }
 
+/// What a selection is told of a frame, beyond its view.
+pub(super) struct Occasion<'a> {
+    pub frame: u64,
+    pub moving: bool,
+    pub settled: bool,
+    /// The label of the last frame's strategy.
+    pub previous: Option<&'a str>,
+    pub target_ms: Option<f64>,
+}
+
+/// Asks a type which of the ready strategies draws.
+pub(super) fn selection(plugin: &Plugin, view: &View, ready: &[Candidate], occasion: Occasion) -> Option<usize> {
+    let mut record = FrameRecord::default();
+    view.params.iter().for_each(|(name, value)| record.insert(name, value.clone()));
+    let previous = ready.iter().find(|candidate| Some(&*candidate.strategy.label()) == occasion.previous);
+    record.insert("previous", previous.map(|candidate| &*candidate.strategy.name));
+    record.insert("frame", occasion.frame);
+    record.insert("moving", occasion.moving);
+    record.insert("settled", occasion.settled);
+    record.insert("loading", view.sources.iter().any(|source| source.load == Load::Arriving));
+    record.insert("target_ms", occasion.target_ms.unwrap_or(f64::MAX));
+    plugin.code.describe(view, &mut record);
+    plugin.code.select(ready, &record).filter(|&index| index < ready.len())
+}
+
 impl Turn<'_> {
     pub fn run(mut self, plan: &mut Plan, moving: bool, previous: Option<&str>) -> Result<Shown> {
         let job = self.job;
@@ -150,21 +175,9 @@ impl Turn<'_> {
             ready.push(Candidate { strategy, quality, predicted_ms });
         }
 
-        let mut record = FrameRecord::default();
-        self.view.params.iter().for_each(|(name, value)| record.insert(name, value.clone()));
-        let previous = ready.iter().find(|candidate| Some(&*candidate.strategy.label()) == previous);
-        record.insert("previous", previous.map(|candidate| &*candidate.strategy.name));
-        record.insert("frame", job.frame);
-        record.insert("moving", moving);
-        record.insert("settled", job.settled);
-        record.insert("loading", job.is_loading());
-        record.insert(
-            "target_ms",
-            self.pace.target_ms(&job.viewport.pacing, job.on_software).unwrap_or(f64::MAX),
-        );
-        let code = &job.resolved.plugin.code;
-        code.describe(&self.view, &mut record);
-        Ok(code.select(&ready, &record).filter(|&index| index < ready.len()))
+        let target_ms = self.pace.target_ms(&job.viewport.pacing, job.on_software);
+        let occasion = Occasion { frame: job.frame, moving, settled: job.settled, previous, target_ms };
+        Ok(selection(&job.resolved.plugin, &self.view, &ready, occasion))
     }
 
     /// Binds a strategy on every device, for `then` to probe or draw.

@@ -31,6 +31,20 @@ impl Layers {
         layers.filter(move |&z| volume.last_change(self.reducer.sources(z)) > self.filled[z as usize].0)
     }
 
+    /// A new set of a loaded volume is part of a rebuild: shown half filled, it would look like lost data.
+    pub fn are_filled_at_once(source: &Source, is_new: bool) -> bool {
+        is_new && source.load != Load::Arriving
+    }
+
+    /// Up to `limit` layers to refill now, and the layers of a new set that are to be blanked.
+    pub fn due(&self, source: &Source, holds_nan: bool, is_new: bool, limit: usize) -> (Vec<u32>, Vec<u32>) {
+        let stale: Vec<u32> = self.stale(&source.volume).take(limit).collect();
+        // Floats can say "nothing here", so what has not arrived is clear whatever the transfer function.
+        let blanks = is_new && holds_nan && source.load != Load::Complete;
+        let blank = (0..self.dims.z).filter(|z| blanks && !stale.contains(z)).collect();
+        (stale, blank)
+    }
+
     /// Notes that a layer was filled.
     pub fn mark_filled(&mut self, z: u32, volume: &Volume, provenance: Provenance) {
         self.filled[z as usize] = (volume.revision(), provenance);

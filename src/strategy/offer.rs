@@ -122,6 +122,9 @@ pub trait Driver: Send {
     /// that fails or is cancelled does not get here, and may have carried out only a part of its update.
     fn finish(&mut self, view: &View, feedback: &[u32]) -> Outcome;
 
+    /// Stands in for the shader where there is no GPU, as in a what-if. `feedback` starts as zeros.
+    fn guess_feedback(&self, _view: &View, _feedback: &mut [u32]) {}
+
     /// Adds to the verdict on that picture what no record of voxels can say.
     fn judge(&self, _verdict: &mut Verdict) {}
 }

@@ -1,13 +1,13 @@
 //! The limits under which strategies are planned.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::scene::{Device, ProfileName};
 
 const GIB: u64 = 1 << 30;
 
 /// What a real device can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Abilities {
     /// The most texels along an edge of a 3D texture.
     pub max_edge: u32,

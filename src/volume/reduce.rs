@@ -10,7 +10,7 @@ use glam::UVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Header, Quality, Volume, Voxel, Voxels};
+use super::{Header, Quality, Slice, Volume, Voxel, Voxels};
 use crate::with_voxels;
 
 /// How a box of voxels becomes one. Voxels that are missing or not finite take no part.
@@ -106,9 +106,13 @@ impl Reducer {
         *first..first + part.len()
     }
 
-    /// Slice `z` of the reduced grid, from the slices that have arrived, unless none has.
-    /// Replicates count only where no real slice is in the box.
-    pub fn slice<'a>(&self, volume: &'a Volume, z: u32) -> (Option<Cow<'a, Voxels>>, Provenance) {
+    /// What [`Self::slice`] would be made from.
+    pub fn provenance(&self, volume: &Volume, z: u32) -> Provenance {
+        self.arrived(volume, z).1
+    }
+
+    /// The weighted slices under slice `z`. Replicates count only where no real slice is in the box.
+    fn arrived<'a>(&self, volume: &'a Volume, z: u32) -> (Vec<(&'a Slice, f64)>, Provenance) {
         let under = self.axes[2].under(z as usize);
         let mut slices: Vec<_> =
             under.clone().filter_map(|(z, weight)| Some((volume.slice(z as u32)?, weight))).collect();
@@ -117,10 +121,19 @@ impl Reducer {
         }
         let qualities = slices.iter().map(|(slice, _)| slice.quality);
         let Some((lowest, highest)) = qualities.clone().min().zip(qualities.max()) else {
-            return (None, Provenance::NOTHING);
+            return (slices, Provenance::NOTHING);
         };
         let arrived: f64 = slices.iter().map(|(_, weight)| weight).sum();
         let missing = 1.0 - arrived / under.map(|(_, weight)| weight).sum::<f64>();
+        (slices, Provenance { qualities: Some([lowest, highest]), missing })
+    }
+
+    /// Slice `z` of the reduced grid, from the slices that have arrived, unless none has.
+    pub fn slice<'a>(&self, volume: &'a Volume, z: u32) -> (Option<Cow<'a, Voxels>>, Provenance) {
+        let (slices, provenance) = self.arrived(volume, z);
+        if slices.is_empty() {
+            return (None, provenance);
+        }
         let mut planes: Vec<_> =
             slices.iter().map(|(slice, weight)| (slice.at_size(self.from.truncate()), *weight)).collect();
         let voxels = if planes.len() == 1 && self.from.truncate() == self.to.truncate() {
@@ -129,7 +142,7 @@ impl Reducer {
             let upward = volume.header().rescale.slope.signum();
             Cow::Owned(with_voxels!(&*planes[0].0, first => Voxel::wrap(self.reduce(first, &planes, upward))))
         };
-        (Some(voxels), Provenance { qualities: Some([lowest, highest]), missing })
+        (Some(voxels), provenance)
     }
 
     /// `_typed` only names the voxel type.

@@ -77,7 +77,7 @@ fn the_tables_have_a_row_per_frame_and_viewport_and_the_reasons_for_evictions() 
     assert_eq!((number(eviction, "frame"), number(eviction, "bytes")), (4.0, 32768.0));
 
     let report = bench.text("runs/first/report.html");
-    assert_eq!(report.matches("<svg").count(), 6, "three plots, a forecast for each viewport, and the steps");
+    assert_eq!(report.matches("<svg").count(), 7, "four plots, a forecast for each viewport, and the steps");
     assert_eq!(report.matches("src=\"data:image/png;base64,").count(), report.matches("src=").count());
     assert_eq!(report.matches("<img").count(), 2);
     assert!(report.contains(&format!("<title>frame 4: ball/full (32.0 KiB)\n{}", eviction["reason"])));

@@ -2,17 +2,18 @@
 
 use indexmap::IndexMap;
 use plotters::coord::Shift;
-use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::scale::Scale;
+
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-pub type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+pub type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Scale, Scale>>;
 pub type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-const WIDTH: u32 = 1080;
-const LEGEND_WIDTH: u32 = 270;
-const LEGEND_CHARACTERS: usize = 38;
+const WIDTH: u32 = 880;
+const LEGEND_WIDTH: u32 = 250;
+const LEGEND_CHARACTERS: usize = 34;
 const TOP_MARGIN: u32 = 10;
 const AXIS_HEIGHT: u32 = 42;
 /// The height of a line of the legend, and of a lane.
@@ -55,32 +56,33 @@ pub fn svg(height: u32, draw: impl FnOnce(&Area) -> Drawn<Vec<Tooltip>>) -> Stri
         format!(r#"<circle cx="{x}" cy="{y}" r="8" fill-opacity="0"><title>{text}</title></circle>"#)
     });
     svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &discs.collect::<String>());
-    svg
+    // XML has no way to write these, and names can hold them.
+    svg.replace(|letter| matches!(letter, '\0'..='\t' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }
 
-/// Axes of frames across and 0 to `top` upwards. Without a label the second has no scale.
-pub fn chart<'a, 'b>(area: &'a Area<'b>, frames: u32, top: f64, label: Option<&str>) -> Drawn<Chart<'a, 'b>> {
+/// The axes across and upwards, each with its label.
+pub fn chart<'a, 'b>(area: &'a Area<'b>, x: (Scale, &str), y: (Scale, &str)) -> Drawn<Chart<'a, 'b>> {
     let mut chart = ChartBuilder::on(area)
         .margin_top(TOP_MARGIN)
         .margin_right(LEGEND_WIDTH)
         .x_label_area_size(AXIS_HEIGHT)
-        .y_label_area_size(64)
-        .build_cartesian_2d(0.0..last_frame(frames), 0.0..top)?;
-    let plain = |value: &f64| (*value as f32).to_string();
+        .y_label_area_size(68)
+        .build_cartesian_2d(x.0, y.0)?;
     chart
         .configure_mesh()
         .max_light_lines(0)
         .bold_line_style(GRID)
         .axis_style(INK)
         .label_style(font())
-        .x_labels((frames as usize).clamp(2, 13))
-        .y_labels(if label.is_some() { 6 } else { 0 })
-        .x_label_formatter(&plain)
-        .y_label_formatter(&plain)
-        .x_desc("frame")
-        .y_desc(label.unwrap_or_default())
+        .x_desc(x.1)
+        .y_desc(y.1)
         .draw()?;
     Ok(chart)
+}
+
+/// The axis of a run's frames.
+pub fn frame_axis(frames: u32) -> (Scale, &'static str) {
+    (Scale::counting(last_frame(frames)), "frame")
 }
 
 /// The right end of the frame axis.
@@ -93,10 +95,15 @@ pub fn legend_line(line: usize) -> (i32, i32) {
     ((WIDTH - LEGEND_WIDTH + 14) as i32, (TOP_MARGIN + LINE_HEIGHT / 2 + LINE_HEIGHT * line as u32) as i32)
 }
 
+/// The end of a text that is too long.
+pub fn shortened(text: &str, characters: usize) -> String {
+    let surplus = text.chars().count().saturating_sub(characters);
+    (surplus > 0).then_some('…').into_iter().chain(text.chars().skip(surplus)).collect()
+}
+
 /// Writes a label. One that is too long keeps its end, and the tooltip has all of it.
 pub fn label(area: &Area, text: &str, at: (i32, i32)) -> Drawn<Tooltip> {
-    let surplus = text.chars().count().saturating_sub(LEGEND_CHARACTERS);
-    let shown: String = (surplus > 0).then_some('…').into_iter().chain(text.chars().skip(surplus)).collect();
+    let shown = shortened(text, LEGEND_CHARACTERS);
     area.draw(&Text::new(shown, at, font().pos(Pos::new(HPos::Left, VPos::Center))))?;
     Ok((at, text.into()))
 }

@@ -1,5 +1,7 @@
 //! A value over the frames, thinned to a size that does not grow with the run.
 
+use serde::{Deserialize, Serialize};
+
 /// About one for every two pixels of a plot.
 const MAX_BUCKETS: u64 = 400;
 
@@ -12,13 +14,13 @@ pub fn frames_per_bucket(frames: u32) -> u64 {
 }
 
 /// Keeps the lowest and the highest value of each bucket of frames.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Curve {
     frames_per_bucket: u64,
     buckets: Vec<Bucket>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Bucket {
     index: u64,
     lowest: Point,

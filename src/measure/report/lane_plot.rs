@@ -1,9 +1,12 @@
 //! A lane per texture set: a bar while it is resident, and a mark where it was evicted or refused.
 
 use plotters::prelude::*;
+use serde_json::json;
 
 use super::axes::{self, COLORS, INK, LINE_HEIGHT};
+use super::figure::{Figure, csv_text};
 use super::lanes::{Lanes, Mark};
+use super::scale::Scale;
 use crate::scene::Bytes;
 use crate::strategy::EventKind;
 
@@ -17,11 +20,23 @@ fn describe(Mark { event, more }: &Mark) -> String {
     format!("frame {}: {}{size}\n{}{more}", event.frame, event.set, event.reason)
 }
 
-/// An SVG whose marks give their reasons as tooltips.
-pub fn lane_plot(frames: u32, lanes: &Lanes) -> String {
+/// The plot, whose marks give their reasons as tooltips, and a row for each bar and mark.
+pub fn lane_figure(frames: u32, lanes: &Lanes) -> Figure {
+    let rows = lanes.by_set.iter().flat_map(|(set, lane)| {
+        let stays = lane.stays.iter().map(move |(start, end)| {
+            vec![json!(set), json!("resident"), json!(start), json!(end), json!(null)]
+        });
+        stays.chain(lane.marks.iter().map(move |Mark { event, more }| {
+            vec![json!(set), json!(event.kind), json!(event.frame), json!(null), json!(1 + more)]
+        }))
+    });
+    Figure { svg: lane_plot(frames, lanes), csv: csv_text(&["set", "kind", "frame", "until", "count"], rows) }
+}
+
+fn lane_plot(frames: u32, lanes: &Lanes) -> String {
     let count = lanes.by_set.len().max(1) as u32;
     axes::svg(LINE_HEIGHT * count, |area| {
-        let mut chart = axes::chart(area, frames, count.into(), None)?;
+        let mut chart = axes::chart(area, axes::frame_axis(frames), (Scale::bare(count.into()), ""))?;
         let mut tooltips = Vec::new();
         for (line, (set, lane)) in lanes.by_set.iter().enumerate() {
             let middle = f64::from(count) - line as f64 - 0.5;

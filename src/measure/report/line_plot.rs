@@ -2,9 +2,12 @@
 
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
+use serde_json::json;
 
 use super::axes::{self, Area, Chart, Drawn, LINE_HEIGHT, Tooltip};
 use super::curve::{Curve, Point};
+use super::figure::{Figure, csv_text};
+use super::scale::Scale;
 use crate::measure::Distribution;
 
 const HEIGHT: u32 = 190;
@@ -128,7 +131,7 @@ pub fn line_plot(frames: u32, unit: Unit, mut series: Vec<Series>) -> String {
     let top = top(&series);
     axes::svg(HEIGHT.max(LINE_HEIGHT * series.len() as u32), |area| {
         let label = format!("{} ({})", unit.quantity, unit.symbol);
-        let mut chart = axes::chart(area, frames, top / unit.size, Some(&label))?;
+        let mut chart = axes::chart(area, axes::frame_axis(frames), (Scale::up_to(top / unit.size), &label))?;
         let mut tooltips = Vec::new();
         for (line, series) in series.iter().enumerate() {
             tooltips.extend(series.draw(&mut chart, unit)?);
@@ -136,6 +139,16 @@ pub fn line_plot(frames: u32, unit: Unit, mut series: Vec<Series>) -> String {
         }
         Ok(tooltips)
     })
+}
+
+/// The [`line_plot`], and a row for each of its points.
+pub fn line_figure(frames: u32, unit: Unit, series: Vec<Series>) -> Figure {
+    let rows = series.iter().flat_map(|series| {
+        let points = series.curve.stretches().into_iter().flatten();
+        points.map(|(frame, value)| vec![json!(series.label), json!(frame as u64), json!(value / unit.size)])
+    });
+    let column = format!("{}_{}", unit.quantity, unit.symbol).replace(' ', "_").to_lowercase();
+    Figure { csv: csv_text(&["series", "frame", &column], rows), svg: line_plot(frames, unit, series) }
 }
 
 #[cfg(test)]

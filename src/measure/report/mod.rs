@@ -1,15 +1,20 @@
-//! `report.html`: one file with no scripts and no links to others.
+//! `report.html`, one file with no scripts and no links to others, and the figures beside it.
 
-mod axes;
-mod curve;
-mod html;
+pub mod axes;
+pub mod curve;
+pub mod figure;
+pub mod histogram;
+pub mod html;
 mod lane_plot;
 mod lanes;
-mod line_plot;
-mod page;
-mod thumbnail;
+pub mod line_plot;
+pub mod page;
+pub mod scale;
+pub mod thumbnail;
 mod trace;
+pub mod xy_plot;
 
+pub use figure::Report;
 pub use page::page;
 pub use thumbnail::Thumbnail;
 pub use trace::Trace;

@@ -1,50 +1,37 @@
-//! The report's sections.
+//! The report of a replay.
 
-use html_escape::encode_double_quoted_attribute;
 use serde::Serialize;
 
 use super::axes::{COLORS, INK};
 use super::curve::frames_per_bucket;
+use super::histogram::distribution_plot;
 use super::html::{details, element, table};
-use super::lane_plot::{KEY, lane_plot};
-use super::line_plot::{Role, Series, Unit, line_plot};
-use super::{Thumbnail, Trace};
+use super::lane_plot::{KEY, lane_figure};
+use super::line_plot::{Role, Series, Unit, line_figure};
+use super::thumbnail::gallery;
+use super::{Report, Thumbnail, Trace};
 use crate::measure::{Distribution, Provenance, Summary};
 use crate::scene::Bytes;
 use crate::strategy::EventKind;
 
-const STYLE: &str = include_str!("style.css");
-const TIME: Unit = Unit { quantity: "time", symbol: "ms", size: 1.0 };
+pub const TIME: Unit = Unit { quantity: "time", symbol: "ms", size: 1.0 };
 const STEP: Unit = Unit { quantity: "step", symbol: "voxels", size: 1.0 };
 const MEMORY: Unit = Unit { quantity: "texture sets", symbol: "MiB", size: 1024.0 * 1024.0 };
 
 /// The whole report.
-pub fn page(summary: &Summary, trace: &Trace, thumbnails: &[Thumbnail]) -> String {
-    let title = format!("Replay of {}", summary.provenance.scene_path);
-    let body = [
-        element("h1", &title),
-        overview(summary),
-        pictures(thumbnails),
-        percentiles(summary),
-        frame_time(trace),
-        budget(trace),
-        evictions(trace),
-        forecasts(trace),
-        pacing(summary, trace),
-        provenance(summary),
-        events(trace),
-    ];
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width\">\n{}<style>\n{STYLE}</style>\n</head>\n\
-         <body>\n{}</body>\n</html>\n",
-        element("title", &title),
-        body.concat()
-    )
+pub fn page(summary: &Summary, trace: &Trace, thumbnails: &[Thumbnail]) -> Report {
+    let mut report = Report::new(format!("Replay of {}", summary.provenance.scene_path));
+    report.add(&[overview(summary), gallery(thumbnails), percentiles(summary)].concat());
+    for section in [frame_time, distribution, budget, evictions, forecasts] {
+        section(&mut report, trace);
+    }
+    pacing(&mut report, summary, trace);
+    report.add(&[provenance(summary), events(trace)].concat());
+    report
 }
 
 /// An enum's name in the other files of the run.
-fn word(variant: impl Serialize) -> String {
+pub fn word(variant: impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().into()
 }
 
@@ -64,15 +51,6 @@ fn overview(summary: &Summary) -> String {
         (problems > 0).then(|| format!("The run had problems ({problems}); see its events.")),
     ];
     element("p", &facts) + &warnings.iter().flatten().map(|text| element("aside", text)).collect::<String>()
-}
-
-fn pictures(thumbnails: &[Thumbnail]) -> String {
-    let figures = thumbnails.iter().map(|Thumbnail { viewport, caption, address }| {
-        let alt = encode_double_quoted_attribute(viewport);
-        let caption = element("b", viewport) + &element("span", caption);
-        format!("<figure><img src=\"{address}\" alt=\"The last frame of {alt}\"><figcaption>{caption}</figcaption></figure>")
-    });
-    format!("<div class=\"pictures\">{}</div>\n", figures.collect::<String>())
 }
 
 fn percentiles(summary: &Summary) -> String {
@@ -104,7 +82,7 @@ fn percentiles(summary: &Summary) -> String {
     element("h2", "Percentiles") + &element("p", note) + &table("numbers", &header, rows)
 }
 
-fn frame_time(trace: &Trace) -> String {
+fn frame_time(report: &mut Report, trace: &Trace) {
     let series = trace.viewports.iter().zip(COLORS.into_iter().cycle()).flat_map(|((name, times), color)| {
         [("GPU", &times.gpu, Role::Time), ("wall", &times.wall, Role::Companion)]
             .map(|(clock, curve, role)| Series { label: format!("{name}, {clock}"), curve, color, role })
@@ -113,15 +91,18 @@ fn frame_time(trace: &Trace) -> String {
         1 => String::new(),
         frames => format!(" All curves show the lowest and highest value of every {frames} frames."),
     };
-    element("h2", "Frame time")
-        + &element(
-            "p",
-            &format!("A triangle marks a time above the scale; point at it for its value.{thinned}"),
-        )
-        + &line_plot(trace.frames, TIME, series.collect())
+    let note = format!("A triangle marks a time above the scale; point at it for its value.{thinned}");
+    report.section("Frame time", &note);
+    report.figure("frame-time", line_figure(trace.frames, TIME, series.collect()));
 }
 
-fn budget(trace: &Trace) -> String {
+fn distribution(report: &mut Report, trace: &Trace) {
+    report.section("Distribution of GPU time", "");
+    let spreads = trace.viewports.iter().map(|(name, times)| (name.clone(), &times.spread));
+    report.figure("distribution", distribution_plot(spreads));
+}
+
+fn budget(report: &mut Report, trace: &Trace) {
     let series = vec![
         Series {
             label: "resident".into(),
@@ -131,17 +112,19 @@ fn budget(trace: &Trace) -> String {
         },
         Series { label: "budget".into(), curve: &trace.budget_bytes, color: INK, role: Role::Limit },
     ];
-    element("h2", "Budget usage") + &line_plot(trace.frames, MEMORY, series)
+    report.section("Budget usage", "");
+    report.figure("budget", line_figure(trace.frames, MEMORY, series));
 }
 
-fn evictions(trace: &Trace) -> String {
-    element("h2", "Evictions")
-        + &format!("<p>{KEY} &ensp; Point at a mark for its reason.</p>\n")
-        + &lane_plot(trace.frames, &trace.lanes)
+fn evictions(report: &mut Report, trace: &Trace) {
+    report.section("Evictions", "");
+    report.add(&format!("<p>{KEY} &ensp; Point at a mark for its reason.</p>\n"));
+    report.figure("evictions", lane_figure(trace.frames, &trace.lanes));
 }
 
-fn forecasts(trace: &Trace) -> String {
-    let plots = trace.viewports.iter().map(|(name, times)| {
+fn forecasts(report: &mut Report, trace: &Trace) {
+    report.section("Predicted against actual time", "");
+    for (number, (name, times)) in (1..).zip(&trace.viewports) {
         let series = [
             ("actual GPU time", &times.gpu, COLORS[0], Role::Time),
             ("predicted", &times.predicted, COLORS[4], Role::Time),
@@ -153,13 +136,14 @@ fn forecasts(trace: &Trace) -> String {
             times.watched.iter().zip(COLORS[1..4].iter().cycle()).map(|((predictor, curve), &color)| {
                 Series { label: format!("by {predictor}"), curve, color, role: Role::Companion }
             });
-        element("h3", name) + &line_plot(trace.frames, TIME, series.into_iter().chain(watched).collect())
-    });
-    element("h2", "Predicted against actual time") + &plots.collect::<String>()
+        report.add(&element("h3", name));
+        let figure = line_figure(trace.frames, TIME, series.into_iter().chain(watched).collect());
+        report.figure(&format!("forecast-{number}"), figure);
+    }
 }
 
-/// Empty where no viewport had a target.
-fn pacing(summary: &Summary, trace: &Trace) -> String {
+/// Left out where no viewport had a target.
+fn pacing(report: &mut Report, summary: &Summary, trace: &Trace) {
     let number = |value: Option<f64>| value.map_or("–".into(), |value| format!("{value:.2}"));
     let rows = summary.viewports.iter().filter_map(|(name, viewport)| {
         let (target, mean) =
@@ -180,7 +164,7 @@ fn pacing(summary: &Summary, trace: &Trace) -> String {
     });
     let rows: Vec<Vec<String>> = rows.collect();
     if rows.is_empty() {
-        return String::new();
+        return;
     }
     let header = [
         "viewport",
@@ -197,9 +181,9 @@ fn pacing(summary: &Summary, trace: &Trace) -> String {
         color,
         role: Role::Time,
     });
-    element("h2", "Holding the target")
-        + &table("numbers", &header, rows)
-        + &line_plot(trace.frames, STEP, steps.collect())
+    report.section("Holding the target", "");
+    report.add(&table("numbers", &header, rows));
+    report.figure("step", line_figure(trace.frames, STEP, steps.collect()));
 }
 
 fn events(trace: &Trace) -> String {

@@ -2,18 +2,22 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{UVec2, Vec4};
+use html_escape::encode_double_quoted_attribute;
+use serde::{Deserialize, Serialize};
 
+use super::html::element;
 use crate::Picture;
 use crate::session::Session;
 
 const MAX_EDGE: u32 = 256;
 
 /// A viewport's last picture.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Thumbnail {
-    pub(super) viewport: String,
-    pub(super) caption: String,
-    /// A PNG as a `data:` address.
-    pub(super) address: String,
+    pub viewport: String,
+    pub caption: String,
+    /// In Base64.
+    png: String,
 }
 
 impl Thumbnail {
@@ -28,11 +32,21 @@ impl Thumbnail {
             Some(Self {
                 viewport,
                 caption,
-                address: format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)),
+                png: BASE64_STANDARD.encode(png),
             })
         });
         thumbnails.collect()
     }
+}
+
+/// The pictures side by side, as HTML.
+pub fn gallery(thumbnails: &[Thumbnail]) -> String {
+    let figures = thumbnails.iter().map(|Thumbnail { viewport, caption, png }| {
+        let [alt, png] = [viewport, png].map(encode_double_quoted_attribute);
+        let caption = element("b", viewport) + &element("span", caption);
+        format!("<figure><img src=\"data:image/png;base64,{png}\" alt=\"The last frame of {alt}\"><figcaption>{caption}</figcaption></figure>")
+    });
+    format!("<div class=\"pictures\">{}</div>\n", figures.collect::<String>())
 }
 
 /// Averages squares of pixels.

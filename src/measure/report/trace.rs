@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::curve::Curve;
+use super::histogram::Histogram;
 use super::lanes::Lanes;
 use crate::measure::summary::is_measurement;
 use crate::session::Frame;
@@ -13,7 +14,7 @@ const MAX_LISTED_EVENTS: usize = 200;
 /// The plots' data. Its size does not depend on the number of frames.
 pub struct Trace {
     pub(super) frames: u32,
-    pub(super) viewports: IndexMap<String, Times>,
+    pub viewports: IndexMap<String, Times>,
     pub(super) resident_bytes: Curve,
     pub(super) budget_bytes: Curve,
     pub(super) lanes: Lanes,
@@ -24,6 +25,7 @@ pub struct Trace {
 
 pub struct Times {
     pub gpu: Curve,
+    pub spread: Histogram,
     pub wall: Curve,
     pub predicted: Curve,
     pub target: Curve,
@@ -51,9 +53,10 @@ impl Trace {
         for row in frame.rows.iter().filter(|row| is_measurement(row, frames)) {
             let times = self.viewports.entry(row.viewport.clone()).or_insert_with(|| {
                 let [gpu, wall, predicted, target, step] = std::array::repeat(Curve::new(frames));
-                Times { gpu, wall, predicted, target, step, watched: IndexMap::new() }
+                Times { gpu, spread: Histogram::default(), wall, predicted, target, step, watched: IndexMap::new() }
             });
             times.gpu.add(frame.index, Some(row.gpu_ms));
+            times.spread.add(row.gpu_ms);
             times.wall.add(frame.index, Some(row.wall_ms));
             times.predicted.add(frame.index, row.predicted_ms);
             times.target.add(frame.index, row.target_ms);

@@ -1,0 +1,71 @@
+//! The factors of an experiment, and how its runs are numbered.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::measure::held::Edits;
+
+/// Something that an experiment varies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Factor {
+    pub name: String,
+    pub levels: Vec<Level>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Level {
+    /// What stands in the factor's column.
+    pub label: Value,
+    pub set: Edits,
+}
+
+/// Combinations count from 1, the last factor fastest. Runs count from 1 too, and go through every
+/// combination before any is repeated, so that a machine's drift falls on all alike.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Design {
+    pub factors: Vec<Factor>,
+    pub repeats: u32,
+}
+
+impl Level {
+    pub fn text(&self) -> String {
+        self.label.as_str().map_or_else(|| self.label.to_string(), Into::into)
+    }
+}
+
+impl Design {
+    /// Saturates, for a design that is yet to be refused.
+    pub fn combinations(&self) -> u32 {
+        self.factors.iter().fold(1, |count, factor| count.saturating_mul(factor.levels.len() as u32))
+    }
+
+    pub fn runs(&self) -> u32 {
+        self.combinations().saturating_mul(self.repeats)
+    }
+
+    /// A run's combination, and which repeat of that it is.
+    pub fn split(&self, run: u32) -> (u32, u32) {
+        ((run - 1) % self.combinations() + 1, (run - 1) / self.combinations() + 1)
+    }
+
+    /// The index of each factor's level.
+    pub fn indices(&self, combination: u32) -> Vec<usize> {
+        let digits = self.factors.iter().rev().scan(combination as usize - 1, |rest, factor| {
+            let digit = *rest % factor.levels.len();
+            *rest /= factor.levels.len();
+            Some(digit)
+        });
+        digits.collect::<Vec<_>>().into_iter().rev().collect()
+    }
+
+    pub fn levels(&self, combination: u32) -> impl Iterator<Item = &Level> {
+        self.factors.iter().zip(self.indices(combination)).map(|(factor, index)| &factor.levels[index])
+    }
+
+    /// Such as `combination 3 (device.budget: 8 MiB, method: bricks)`.
+    pub fn describe(&self, combination: u32) -> String {
+        let levels = self.factors.iter().zip(self.levels(combination));
+        let levels: Vec<_> = levels.map(|(factor, level)| format!("{}: {}", factor.name, level.text())).collect();
+        format!("combination {combination} ({})", levels.join(", "))
+    }
+}

@@ -1,0 +1,52 @@
+//! Writing files so that a reader, or a process that is killed, finds all of one or what was there before.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result};
+
+/// A hidden file beside `path`, which goes unless it is published.
+pub fn draft(path: &Path) -> Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    // Unlike a plain temporary file, this one gets the usual permissions.
+    let create = |()| tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    std::fs::create_dir_all(folder).and_then(create).map_err(|cause| Error::in_file(folder, cause))
+}
+
+/// Puts a draft in the place of `path`.
+pub fn publish(draft: NamedTempFile, path: &Path) -> Result<()> {
+    draft.persist(path).map(drop).map_err(|cause| Error::in_file(path, cause.error))
+}
+
+fn drafted(path: &Path, text: &str) -> Result<NamedTempFile> {
+    let mut file = draft(path)?;
+    let written = file.write_all(text.as_bytes()).and_then(|()| file.as_file().sync_all());
+    written.map(|()| file).map_err(|cause| Error::in_file(path, cause))
+}
+
+/// Writes or replaces a file, and makes its folder.
+pub fn write_whole(path: &Path, text: &str) -> Result<()> {
+    publish(drafted(path, text)?, path)
+}
+
+/// Writes a file unless it exists. Of processes that try together, one succeeds.
+pub fn write_once(path: &Path, text: &str) -> Result<()> {
+    match drafted(path, text)?.persist_noclobber(path) {
+        Err(cause) if cause.error.kind() != ErrorKind::AlreadyExists => Err(Error::in_file(path, cause.error)),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a folder that holds one of these names. `remark` says why that is in the way.
+pub fn check_unused(folder: &Path, names: &[&str], remark: &str) -> Result<()> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::in_file(folder, "it is a file, and the results need a folder"));
+    }
+    match names.iter().map(|name| folder.join(name)).find(|file| file.symlink_metadata().is_ok()) {
+        Some(file) => Err(Error::in_file(&file, format!("it exists, and {remark}; name another folder"))),
+        None => Ok(()),
+    }
+}
