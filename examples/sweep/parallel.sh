@@ -9,7 +9,8 @@ shift 3
 
 "$voxbench" check "$experiment"
 
-# The names are passed as arguments, which parallel quotes. The merge reports failed and missing runs.
-parallel --jobs 1 "$@" '{1} sweep {2} -o {3} --shard {4}/{5}' \
+# parallel quotes its arguments only in a command that does not start with one, hence `exec`.
+# The merge reports failed and missing runs.
+parallel --jobs 1 "$@" 'exec {1} sweep {2} -o {3} --shard {4}/{5}' \
     ::: "$voxbench" ::: "$experiment" ::: "$results" :::: <(seq "$shards") ::: "$shards" || true
 "$voxbench" merge "$results"

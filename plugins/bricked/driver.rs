@@ -123,7 +123,8 @@ impl Driver for Loader {
     fn guess_feedback(&self, view: &View, feedback: &mut [u32]) {
         let (pyramid, frustum) = (&self.pool.layout.pyramid, Frustum::new(view));
         for (cell, page) in self.table.0.iter().enumerate() {
-            let is_visited = !page.is_surely_empty() && frustum.may_reach(pyramid.cells().point(cell), pyramid.edge);
+            let is_visited =
+                !page.is_surely_empty() && frustum.may_reach(pyramid.cells().point(cell), pyramid.edge);
             feedback[cell / pages::CELLS_PER_WORD] |= u32::from(is_visited) << (cell % pages::CELLS_PER_WORD);
         }
     }

@@ -48,7 +48,11 @@ pub struct MergeArguments {
 }
 
 /// Reads an experiment and checks every combination, each also by `then`.
-pub fn checked(file: Document, context: &Context, mut then: impl FnMut(&Setup) -> Result<()>) -> Result<Experiment> {
+pub fn checked(
+    file: Document,
+    context: &Context,
+    mut then: impl FnMut(&Setup) -> Result<()>,
+) -> Result<Experiment> {
     let experiment = Experiment::read(file, |scene| context.edit(scene))?;
     let bar = console::progress_bar("check", experiment.combinations(), "combinations");
     experiment.check(&context.options.locations, |setup| then(setup).map(|()| bar.inc(1)))?;
@@ -58,7 +62,8 @@ pub fn checked(file: Document, context: &Context, mut then: impl FnMut(&Setup) -
 pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let Arguments { experiment, output, shard, retry } = arguments;
     let experiment = checked(Document::read(experiment)?, context, |_| Ok(()))?;
-    let mut sweep = Sweep::open(&experiment, context.options.clone(), output, shard.unwrap_or(Shard::ALL), *retry)?;
+    let mut sweep =
+        Sweep::open(&experiment, context.options.clone(), output, shard.unwrap_or(Shard::ALL), *retry)?;
     interrupt::cancel_on_ctrl_c(&context.options.cancel)?;
     let bar = console::progress_bar("sweep", sweep.left() as u32, "runs");
     let ended = bar.wrap_iter(0..sweep.left()).try_for_each(|_| {
@@ -85,7 +90,9 @@ fn tell(Standing { finished, failed, missing, changed, files }: &Standing) -> Re
     let flaw = match changed.first() {
         Some(name) => format!("the runs do not compare: {name} was not the same for all"),
         None if *missing > 0 => format!("{missing} run(s) are missing; `sweep` on this folder makes them"),
-        None if *failed > 0 => format!("{failed} run(s) failed; the column `error` says why, and `sweep --retry` tries again"),
+        None if *failed > 0 => {
+            format!("{failed} run(s) failed; the column `error` says why, and `sweep --retry` tries again")
+        }
         None => return Ok(String::new()),
     };
     Err(Error::Failed(flaw))

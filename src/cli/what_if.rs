@@ -52,7 +52,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let mut budgets = if budgets.is_empty() { what_if.usual_budgets()? } else { budgets.clone() };
     budgets.sort();
     budgets.dedup();
-    let policies = WhatIf::POLICIES.into_iter().filter(|policy| policies.is_empty() || policies.contains(policy));
+    let policies =
+        WhatIf::POLICIES.into_iter().filter(|policy| policies.is_empty() || policies.contains(policy));
     let plays: Vec<_> =
         budgets.iter().flat_map(|&budget| policies.clone().map(move |policy| (budget, policy))).collect();
 

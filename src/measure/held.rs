@@ -15,7 +15,10 @@ pub fn overlap(a: &str, b: &str) -> bool {
 }
 
 /// A copy of a document after some edits.
-pub fn edited<'a>(document: &Document, edits: impl IntoIterator<Item = (&'a String, &'a Value)>) -> Result<Document> {
+pub fn edited<'a>(
+    document: &Document,
+    edits: impl IntoIterator<Item = (&'a String, &'a Value)>,
+) -> Result<Document> {
     let mut document = document.clone();
     edits.into_iter().try_for_each(|(key, value)| document.set(key, value.clone(), None))?;
     Ok(document)
@@ -26,7 +29,9 @@ pub fn hold(commands: &mut [Command], held: &Edits) {
     for command in commands {
         let Command::Set { values, .. } = command else { continue };
         for (key, value) in held {
-            let is_removed = |set: &str, to: &Value| to.is_null() && set.starts_with("viewports.") && set.split('.').count() == 2;
+            let is_removed = |set: &str, to: &Value| {
+                to.is_null() && set.starts_with("viewports.") && set.split('.').count() == 2
+            };
             if values.iter().any(|(set, to)| overlap(set, key) && !is_removed(set, to)) {
                 values.shift_remove(key);
                 values.insert(key.clone(), value.clone());

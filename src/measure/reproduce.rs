@@ -62,7 +62,8 @@ impl Reproduction {
                 }
                 other => other,
             })?;
-        let (max_edge, memory, is_software) = (stored.abilities.max_edge, stored.abilities.memory, stored.class == "software");
+        let (max_edge, memory, is_software) =
+            (stored.abilities.max_edge, stored.abilities.memory, stored.class == "software");
         play.session.imitate(AdapterDefaults { max_edge, memory, is_software });
         Ok(Self { provenance: Provenance::new(&play), run, play, taped })
     }

@@ -45,7 +45,10 @@ impl RunFolder {
 
     fn earlier_files(&self) -> impl Iterator<Item = PathBuf> + use<> {
         let named = FILES.map(|name| self.path.join(name)).into_iter();
-        named.filter(|file| file.symlink_metadata().is_ok()).chain(pictures::all_in(&self.path)).chain(figures_in(&self.path))
+        named
+            .filter(|file| file.symlink_metadata().is_ok())
+            .chain(pictures::all_in(&self.path))
+            .chain(figures_in(&self.path))
     }
 
     /// Where it is.

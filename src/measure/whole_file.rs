@@ -8,11 +8,12 @@ use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
 
-/// A hidden file beside `path`, which goes unless it is published.
+/// A hidden file beside `path`, named `.NAME.RANDOM`, which goes unless it is published.
 pub fn draft(path: &Path) -> Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     // Unlike a plain temporary file, this one gets the usual permissions.
-    let create = |()| tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+    let prefix = format!(".{}.", path.file_name().unwrap_or_default().display());
+    let create = |()| tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path));
     std::fs::create_dir_all(folder).and_then(create).map_err(|cause| Error::in_file(folder, cause))
 }
 
@@ -35,7 +36,9 @@ pub fn write_whole(path: &Path, text: &str) -> Result<()> {
 /// Writes a file unless it exists. Of processes that try together, one succeeds.
 pub fn write_once(path: &Path, text: &str) -> Result<()> {
     match drafted(path, text)?.persist_noclobber(path) {
-        Err(cause) if cause.error.kind() != ErrorKind::AlreadyExists => Err(Error::in_file(path, cause.error)),
+        Err(cause) if cause.error.kind() != ErrorKind::AlreadyExists => {
+            Err(Error::in_file(path, cause.error))
+        }
         _ => Ok(()),
     }
 }

@@ -11,8 +11,8 @@ use crate::gpu::AdapterReport;
 use crate::plugin::Candidate;
 use crate::scene::{Camera, Command, Document};
 use crate::strategy::{
-    Abilities, Binding, Moment, Encoding, Event, Fill, Held, Layers, Plan, QualityRecord, SetKey, SetSpec, Source,
-    Verdict, View,
+    Abilities, Binding, Encoding, Event, Fill, Held, Layers, Moment, Plan, QualityRecord, SetKey, SetSpec,
+    Source, Verdict, View,
 };
 
 /// What one viewport would do in a frame.
@@ -73,7 +73,8 @@ impl Rehearsal {
         self.session.receive(Arrival::Ready);
         self.session.rebuild()?;
         let ledger = &self.session.planner.ledger;
-        self.contents.retain(|&key, (texture, _)| ledger.find(key).is_some_and(|set| set.texture == *texture));
+        self.contents
+            .retain(|&key, (texture, _)| ledger.find(key).is_some_and(|set| set.texture == *texture));
 
         let names: Vec<String> = self.session.setup.viewports.keys().cloned().collect();
         let turns = names.into_iter().map(|name| self.turn(name)).collect::<Result<_>>()?;
@@ -92,10 +93,15 @@ impl Rehearsal {
         let Plan { held, .. } = planner.plan_mut(&name).expect("a rebuild plans every viewport");
 
         let quality = |held: &Held| {
-            QualityRecord::of(&held.strategy, &sources, &|key| self.contents.get(&key).map(|(_, layers)| layers))
+            QualityRecord::of(&held.strategy, &sources, &|key| {
+                self.contents.get(&key).map(|(_, layers)| layers)
+            })
         };
-        let ready =
-            held.iter().map(|held| Candidate { strategy: &held.strategy, quality: quality(held), predicted_ms: None });
+        let ready = held.iter().map(|held| Candidate {
+            strategy: &held.strategy,
+            quality: quality(held),
+            predicted_ms: None,
+        });
         let before = self.before.get(&name);
         let occasion = Occasion {
             frame: *frame,
@@ -110,8 +116,8 @@ impl Rehearsal {
             let written = held.strategy.bindings.iter().map(layers).collect();
             let moment = Moment { settled, shaders: 0, written };
             let record = drive(held, &view, moment, &mut turn)?.or_else(|| quality(held));
-            let mut verdict =
-                Verdict::new(record.as_ref(), held.strategy.step_factor, 1.0).despite(&held.strategy.compromises);
+            let mut verdict = Verdict::new(record.as_ref(), held.strategy.step_factor, 1.0)
+                .despite(&held.strategy.compromises);
             held.driver.iter().for_each(|driver| driver.judge(&mut verdict));
             turn.drawn = Some((held.strategy.label(), verdict));
         }
@@ -124,7 +130,8 @@ impl Rehearsal {
     fn fill(&mut self, viewport: &str) -> u64 {
         let Session { setup, stocks, planner, adapter, .. } = &self.session;
         let volumes = &setup.viewports[viewport].volumes;
-        let sources: Vec<&Source> = [shown(stocks, volumes), upcoming(stocks, volumes).unwrap_or_default()].concat();
+        let sources: Vec<&Source> =
+            [shown(stocks, volumes), upcoming(stocks, volumes).unwrap_or_default()].concat();
         let plan = planner.plan(viewport).expect("a rebuild plans every viewport");
         let sets = plan.held.iter().flat_map(|held| held.strategy.sets()).chain(&plan.prefetch);
         let refills = SetSpec::closure(sets).into_iter().filter_map(|spec| {
@@ -138,7 +145,8 @@ impl Rehearsal {
                 true => usize::MAX,
                 false => setup.scene.device.refill.slices as usize,
             };
-            let holds_nan = Encoding::new(source.header(), &adapter.abilities).is_float() && narrowing.is_none();
+            let holds_nan =
+                Encoding::new(source.header(), &adapter.abilities).is_float() && narrowing.is_none();
             let (stale, blank) = layers.due(source, holds_nan, is_new, limit);
             let mut uploads = blank.len() as u64;
             for z in stale {
@@ -158,10 +166,16 @@ fn revision(set: &SetSpec, sources: &[&Source]) -> u64 {
 }
 
 /// Runs a strategy's driver, if it has one, and returns what that says of the picture.
-fn drive(held: &mut Held, view: &View, moment: Moment, turn: &mut RehearsedTurn) -> Result<Option<QualityRecord>> {
+fn drive(
+    held: &mut Held,
+    view: &View,
+    moment: Moment,
+    turn: &mut RehearsedTurn,
+) -> Result<Option<QualityRecord>> {
     let Some(driver) = &mut held.driver else { return Ok(None) };
     driver.begin(moment);
-    turn.uploaded_bytes += driver.prepare(view)?.writes.iter().map(|write| write.bytes.len() as u64).sum::<u64>();
+    turn.uploaded_bytes +=
+        driver.prepare(view)?.writes.iter().map(|write| write.bytes.len() as u64).sum::<u64>();
     let mut feedback = vec![0; held.strategy.feedback_words as usize];
     driver.guess_feedback(view, &mut feedback);
     turn.is_estimate = !feedback.is_empty();

@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 use super::resolved::Resolved;
 use super::volumes::{Opened, Opener};
 use crate::plugin::{Expectation, Registry};
-use crate::scene::{Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, VolumeSpec, below, require};
+use crate::scene::{
+    Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, VolumeSpec, below, require,
+};
 use crate::volume::{Reader, Statistics};
 use crate::{Result, suggest};
 
@@ -30,11 +32,7 @@ impl Setup {
     }
 
     /// Like [`Self::new`], but keeps those volumes of an earlier scene whose files have not changed.
-    pub fn succeeding(
-        earlier: Option<&Self>,
-        document: &Document,
-        registry: &Registry,
-    ) -> Result<Self> {
+    pub fn succeeding(earlier: Option<&Self>, document: &Document, registry: &Registry) -> Result<Self> {
         let unchanged = earlier.cloned().map(|mut earlier| {
             let (folder, is_same_file) =
                 (earlier.document.folder(), earlier.document.path() == document.path());

@@ -85,7 +85,12 @@ pub(super) struct Occasion<'a> {
 }
 
 /// Asks a type which of the ready strategies draws.
-pub(super) fn selection(plugin: &Plugin, view: &View, ready: &[Candidate], occasion: Occasion) -> Option<usize> {
+pub(super) fn selection(
+    plugin: &Plugin,
+    view: &View,
+    ready: &[Candidate],
+    occasion: Occasion,
+) -> Option<usize> {
     let mut record = FrameRecord::default();
     view.params.iter().for_each(|(name, value)| record.insert(name, value.clone()));
     let previous = ready.iter().find(|candidate| Some(&*candidate.strategy.label()) == occasion.previous);

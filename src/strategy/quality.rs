@@ -95,16 +95,26 @@ impl QualityRecord {
     }
 
     /// What a strategy's base sets hold of some sources' voxels. `layers` gives the state of a set of voxels.
-    pub fn of<'a>(strategy: &Strategy, sources: &[&Source], layers: &dyn Fn(SetKey) -> Option<&'a Layers>) -> Option<Self> {
+    pub fn of<'a>(
+        strategy: &Strategy,
+        sources: &[&Source],
+        layers: &dyn Fn(SetKey) -> Option<&'a Layers>,
+    ) -> Option<Self> {
         let bases = strategy.bindings.iter().filter(|binding| binding.role == Role::Base);
-        let records = bases.flat_map(|base| sources.iter().filter_map(|source| Self::held(&base.set, source, layers)));
+        let records =
+            bases.flat_map(|base| sources.iter().filter_map(|source| Self::held(&base.set, source, layers)));
         records.reduce(Self::with)
     }
 
     /// What a set holds of a source's voxels, itself or through its inputs.
-    fn held<'a>(spec: &SetSpec, source: &Source, layers: &dyn Fn(SetKey) -> Option<&'a Layers>) -> Option<Self> {
+    fn held<'a>(
+        spec: &SetSpec,
+        source: &Source,
+        layers: &dyn Fn(SetKey) -> Option<&'a Layers>,
+    ) -> Option<Self> {
         let own = layers(spec.key()).filter(|_| spec.comes_from(source.id));
-        own.map(|own| own.quality(source)).or_else(|| spec.inputs().find_map(|input| Self::held(input, source, layers)))
+        own.map(|own| own.quality(source))
+            .or_else(|| spec.inputs().find_map(|input| Self::held(input, source, layers)))
     }
 
     /// The record of a picture that was drawn from both: the coarser grid, and the worse of all else.

@@ -7,7 +7,11 @@ fn a_flaw_in_any_combination_is_found_before_the_first_run() {
     let ten = "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]";
     let huge: String = (0..20).map(|index| format!("key{index}: {ten}\n")).collect();
     let cases: [(&str, &str, &[&str]); 13] = [
-        ("device.budget: [1 MiB]\nviewports.main.params.step: [1, -1]", "", &["experiment.yaml:5", "combination 2", "step"]),
+        (
+            "device.budget: [1 MiB]\nviewports.main.params.step: [1, -1]",
+            "",
+            &["experiment.yaml:5", "combination 2", "step"],
+        ),
         ("viewports.mian.size: [[4, 4]]", "", &["experiment.yaml:4", "did you mean `main`"]),
         ("volumes.slab.path: [slab.npy, gone.npy]", "", &["combination 2", "gone.npy"]),
         ("device.budget: 1 MiB", "", &["experiment.yaml:4", "list of values"]),

@@ -6,21 +6,37 @@ use crate::{column, experiment, number};
 #[test]
 fn every_figure_is_a_sound_svg_beside_its_csv_and_names_stay_text() {
     let name = "=1,</text><script>a()</script>&\\x01";
-    let bench = experiment(&format!("\"{name}f\": {{\"{name}\": {{}}, b: {{device.budget: 8 KiB}}}}"), "reference: {}");
+    let bench = experiment(
+        &format!("\"{name}f\": {{\"{name}\": {{}}, b: {{device.budget: 8 KiB}}}}"),
+        "reference: {}",
+    );
     bench.write("scene.yaml", SLAB.replace("main:", &format!("\"{name}\":")) + "timeline: {frames: 3}");
-    for (command, figures) in [("replay scene.yaml", 5), ("sweep experiment.yaml", 4), ("what-if scene.yaml", 3)] {
+    for (command, figures) in
+        [("replay scene.yaml", 5), ("sweep experiment.yaml", 4), ("what-if scene.yaml", 3)]
+    {
         let folder = command.split(' ').next().unwrap();
         bench.run(&format!("{command} -o {folder}")).succeeds();
         let report = bench.text(&format!("{folder}/report.html"));
         assert!(!report.contains("<script") && !report.contains("href") && report.contains("&lt;script&gt;"));
-        let files: Vec<_> = std::fs::read_dir(bench.path(folder).join("figures")).unwrap().map(|file| file.unwrap().path()).collect();
+        let files: Vec<_> = std::fs::read_dir(bench.path(folder).join("figures"))
+            .unwrap()
+            .map(|file| file.unwrap().path())
+            .collect();
         assert_eq!((files.len(), report.matches("<svg").count()), (2 * figures, figures), "{command}");
         for file in files.iter().filter(|file| file.extension().unwrap() == "svg") {
             let svg = std::fs::read_to_string(file).unwrap();
-            assert!(!roxmltree::Document::parse(&svg).unwrap().descendants().any(|node| node.has_tag_name("script")));
+            assert!(
+                !roxmltree::Document::parse(&svg)
+                    .unwrap()
+                    .descendants()
+                    .any(|node| node.has_tag_name("script"))
+            );
             assert!(report.contains(&svg[svg.find("<svg").unwrap()..]));
             let rows = bench.csv(file.with_extension("csv").to_str().unwrap());
-            assert!(!rows.is_empty() && rows.iter().flat_map(|row| row.values()).all(|cell| !cell.starts_with('=')));
+            assert!(
+                !rows.is_empty()
+                    && rows.iter().flat_map(|row| row.values()).all(|cell| !cell.starts_with('='))
+            );
         }
     }
     let marked = format!("'{}", name.replace("\\x01", "\x01"));

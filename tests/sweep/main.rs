@@ -5,8 +5,8 @@ mod figures;
 #[allow(dead_code)]
 #[path = "../cli/program.rs"]
 mod program;
-mod resuming;
 mod results;
+mod resuming;
 #[path = "../support/mod.rs"]
 mod support;
 mod what_if;
@@ -26,7 +26,10 @@ fn experiment(factors: &str, more: &str) -> Bench {
 impl Bench {
     fn experiment(&self, factors: &str, more: &str) {
         let factors = factors.replace('\n', "\n  ");
-        self.write("experiment.yaml", format!("version: 1\nscene: scene.yaml\nfactors:\n  {factors}\n{more}"));
+        self.write(
+            "experiment.yaml",
+            format!("version: 1\nscene: scene.yaml\nfactors:\n  {factors}\n{more}"),
+        );
     }
 
     /// The stored runs in a sweep's folder, in order.

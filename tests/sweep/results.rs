@@ -5,7 +5,8 @@ use crate::{STEPS, column, experiment, number};
 #[test]
 fn every_combination_runs_before_any_is_repeated() {
     let sizes = "size: {wide: {viewports.main.size: [12, 8]}, narrow: {viewports.main.size: [6, 8]}}";
-    let bench = experiment(&format!("{sizes}\n{STEPS}"), "repeats: 2\nset: {viewports.main.params.skip: false}");
+    let bench =
+        experiment(&format!("{sizes}\n{STEPS}"), "repeats: 2\nset: {viewports.main.params.skip: false}");
     assert!(bench.run("check experiment.yaml").succeeds().stdout.contains("6 combinations, 12 runs"));
     bench.run("sweep experiment.yaml -o out").succeeds();
     let rows = bench.csv("out/results.csv");
@@ -27,7 +28,8 @@ fn every_combination_runs_before_any_is_repeated() {
 #[test]
 fn the_error_is_against_a_reference_that_the_timeline_cannot_spoil() {
     let key = "viewports.main.transfer.points.0.opacity";
-    let bench = experiment(&format!("{key}: [0.5, 0.6321206]"), &format!("reference: {{set: {{{key}: 0.6321206}}}}"));
+    let bench =
+        experiment(&format!("{key}: [0.5, 0.6321206]"), &format!("reference: {{set: {{{key}: 0.6321206}}}}"));
     let event = "--set=timeline.events=[{at: 1, set: {device.budget: 1 KiB}}]";
     crate::program::Outcome::of(bench.command("sweep experiment.yaml -o out").arg(event)).succeeds();
     let rows = bench.csv("out/results.csv");
@@ -53,7 +55,11 @@ fn a_failing_combination_is_recorded_and_the_rest_go_on() {
     let bench = experiment("volumes.slab.path: [cut.nrrd, slab.npy]\ndevice.budget: [1 B, 1 MiB]", "");
     bench.volume("slab.npy", [32; 3], |_| 1.0_f32);
     // Its header is sound, so only a run finds that its voxels are not there.
-    bench.write("cut.nrrd", "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 8 8 8\nencoding: text\n\n1 2 3\n".to_owned() + &" ".repeat(2000));
+    bench.write(
+        "cut.nrrd",
+        "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 8 8 8\nencoding: text\n\n1 2 3\n".to_owned()
+            + &" ".repeat(2000),
+    );
     bench.run("check experiment.yaml").fails(2, &["cut.nrrd", "combination 1"]);
     bench.run("sweep experiment.yaml -o out").fails(1, &["combination 3", "3 run(s) failed"]);
     let rows = bench.csv("out/results.csv");
@@ -64,7 +70,10 @@ fn a_failing_combination_is_recorded_and_the_rest_go_on() {
     bench.run("sweep experiment.yaml -o out").fails(1, &["3 run(s) failed"]);
     bench.run("sweep experiment.yaml -o out --retry").fails(1, &["failed"]);
     let again = bench.csv("out/results.csv");
-    assert_eq!((again.len(), &*again[1]["status"], &again[3]["gpu_ms_p50"]), (4, "ok", &rows[3]["gpu_ms_p50"]));
+    assert_eq!(
+        (again.len(), &*again[1]["status"], &again[3]["gpu_ms_p50"]),
+        (4, "ok", &rows[3]["gpu_ms_p50"])
+    );
 }
 
 #[test]

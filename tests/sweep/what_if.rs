@@ -44,16 +44,22 @@ fn sum(frames: &[Record], name: &str) -> f64 {
 fn uploads_quality_and_evictions_are_those_of_real_replays() {
     let bench = Bench::new();
     bench.write("scene.yaml", BUSY);
-    bench.run("what-if scene.yaml -o out --budgets 20KiB,56KiB --policies largest-first,least-recently-used").succeeds();
+    bench
+        .run("what-if scene.yaml -o out --budgets 20KiB,56KiB --policies largest-first,least-recently-used")
+        .succeeds();
     let rows = bench.csv("out/results.csv");
     assert_eq!(rows.len(), 16);
     for row in &rows {
         let frames = replayed(&bench, row);
         assert_eq!(number(row, "uploaded_bytes"), sum(&frames, "uploaded_bytes"), "{row:?}");
-        assert!((number(row, "mean_quality_factor") - sum(&frames, "quality_factor") / 14.0).abs() < 1e-9, "{row:?}");
+        assert!(
+            (number(row, "mean_quality_factor") - sum(&frames, "quality_factor") / 14.0).abs() < 1e-9,
+            "{row:?}"
+        );
         let lossless = frames.iter().filter(|frame| frame["quality"] == "lossless").count();
         assert_eq!(number(row, "lossless_frames"), lossless as f64, "{row:?}");
-        let totals = bench.json(&format!("{}-{}/summary.json", row["budget_bytes"], row["eviction"]))["totals"].take();
+        let totals =
+            bench.json(&format!("{}-{}/summary.json", row["budget_bytes"], row["eviction"]))["totals"].take();
         assert_eq!(number(row, "evictions"), totals["events"]["evict"].as_f64().unwrap());
         assert_eq!(number(row, "peak_resident_bytes"), totals["peak_resident_bytes"]);
         assert_eq!(row["estimate"], "false");
@@ -89,7 +95,10 @@ fn a_run_is_played_under_budgets_that_its_timeline_cannot_change() {
     let no_driver = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, bench.path("none.json")));
     Outcome::of(bench.command("what-if run -o out --policies cost-aware").envs(no_driver)).succeeds();
     let rows = bench.csv("out/results.csv");
-    assert_eq!(column(&rows, "budget_bytes"), ["512", "1024", "2048", "4096", "8192", "16384", "32768", "65536"]);
+    assert_eq!(
+        column(&rows, "budget_bytes"),
+        ["512", "1024", "2048", "4096", "8192", "16384", "32768", "65536"]
+    );
     assert_eq!((&*rows[7]["lossless_frames"], &*rows[7]["uploaded_bytes"]), ("3", "32768"));
     assert_eq!((&*rows[0]["drawn_frames"], &*rows[0]["mean_quality_factor"]), ("0", ""));
     assert!(number(&rows[4], "mean_quality_factor") >= 4_f64.cbrt(), "a quarter of the voxels fit");

@@ -57,7 +57,10 @@ pub fn svg(height: u32, draw: impl FnOnce(&Area) -> Drawn<Vec<Tooltip>>) -> Stri
     });
     svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &discs.collect::<String>());
     // XML has no way to write these, and names can hold them.
-    svg.replace(|letter| matches!(letter, '\0'..='\t' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    svg.replace(
+        |letter| matches!(letter, '\0'..='\t' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    )
 }
 
 /// The axes across and upwards, each with its label.

@@ -46,8 +46,10 @@ pub fn csv_text<S: AsRef<str>>(header: &[S], rows: impl IntoIterator<Item = Vec<
 
 /// The figures that an earlier report left in a folder, and no other file.
 pub fn figures_in(folder: &Path) -> Vec<PathBuf> {
-    let files = std::fs::read_dir(folder.join(FIGURES)).into_iter().flatten().flatten().map(|file| file.path());
-    let is_signed = |svg: &PathBuf| std::fs::read_to_string(svg).is_ok_and(|text| text.starts_with(SIGNATURE));
+    let files =
+        std::fs::read_dir(folder.join(FIGURES)).into_iter().flatten().flatten().map(|file| file.path());
+    let is_signed =
+        |svg: &PathBuf| std::fs::read_to_string(svg).is_ok_and(|text| text.starts_with(SIGNATURE));
     let svgs = files.filter(|file| file.extension() == Some("svg".as_ref())).filter(is_signed);
     svgs.flat_map(|svg| [svg.with_extension("csv"), svg]).filter(|file| file.exists()).collect()
 }

@@ -34,9 +34,9 @@ impl Histogram {
 /// The share of frames that took up to each GPU time.
 pub fn distribution_plot<'a>(histograms: impl Iterator<Item = (String, &'a Histogram)>) -> Figure {
     let stairs = histograms.map(|(label, histogram)| {
-        let corners = histogram.cumulative().scan(0.0, |before, (ms, share)| {
-            Some([(ms, std::mem::replace(before, share)), (ms, share)])
-        });
+        let corners = histogram
+            .cumulative()
+            .scan(0.0, |before, (ms, share)| Some([(ms, std::mem::replace(before, share)), (ms, share)]));
         let dots = corners.flatten().map(|at| Dot { at, ..Dot::default() });
         Dots { label, dots: dots.collect(), look: Look::Line }
     });

@@ -10,9 +10,7 @@ use super::scale::Scale;
 use crate::scene::Bytes;
 use crate::strategy::EventKind;
 
-/// The key to the plot, as HTML.
-pub const KEY: &str = r#"<span style="color:#b3d5e8">▬</span> resident &ensp;
-<span style="color:#d55e00">●</span> evicted &ensp; ○ refused"#;
+const KEY: &str = "frame (bar: resident, dot: evicted, ring: refused)";
 
 fn describe(Mark { event, more }: &Mark) -> String {
     let size = event.bytes.map(|bytes| format!(" ({})", Bytes(bytes))).unwrap_or_default();
@@ -36,7 +34,8 @@ pub fn lane_figure(frames: u32, lanes: &Lanes) -> Figure {
 fn lane_plot(frames: u32, lanes: &Lanes) -> String {
     let count = lanes.by_set.len().max(1) as u32;
     axes::svg(LINE_HEIGHT * count, |area| {
-        let mut chart = axes::chart(area, axes::frame_axis(frames), (Scale::bare(count.into()), ""))?;
+        let mut chart =
+            axes::chart(area, (axes::frame_axis(frames).0, KEY), (Scale::bare(count.into()), ""))?;
         let mut tooltips = Vec::new();
         for (line, (set, lane)) in lanes.by_set.iter().enumerate() {
             let middle = f64::from(count) - line as f64 - 0.5;

@@ -6,7 +6,7 @@ use super::axes::{COLORS, INK};
 use super::curve::frames_per_bucket;
 use super::histogram::distribution_plot;
 use super::html::{details, element, table};
-use super::lane_plot::{KEY, lane_figure};
+use super::lane_plot::lane_figure;
 use super::line_plot::{Role, Series, Unit, line_figure};
 use super::thumbnail::gallery;
 use super::{Report, Thumbnail, Trace};
@@ -47,6 +47,12 @@ fn overview(summary: &Summary) -> String {
     );
     let problems = count(EventKind::Problem);
     let warnings = [
+        summary
+            .reproduces
+            .as_ref()
+            .map(|run| format!("The times are those of the run {run}, and not measured afresh.")),
+        (summary.repeats.len() > 1)
+            .then(|| "The percentiles are over all repeats, and the plots of the first.".into()),
         summary.stopped.as_ref().map(|cause| format!("The run stopped early: {cause}")),
         (problems > 0).then(|| format!("The run had problems ({problems}); see its events.")),
     ];
@@ -117,8 +123,7 @@ fn budget(report: &mut Report, trace: &Trace) {
 }
 
 fn evictions(report: &mut Report, trace: &Trace) {
-    report.section("Evictions", "");
-    report.add(&format!("<p>{KEY} &ensp; Point at a mark for its reason.</p>\n"));
+    report.section("Evictions", "Point at a mark for its reason.");
     report.figure("evictions", lane_figure(trace.frames, &trace.lanes));
 }
 
@@ -214,6 +219,8 @@ fn provenance(summary: &Summary) -> String {
         ("adapter", format!("{} ({}, {})", adapter.name, adapter.class, adapter.backend)),
         ("driver", driver.clone()),
         ("clock", word(summary.clock)),
+        ("warm-up frames", summary.warmup.to_string()),
+        ("repeats", summary.repeats.len().max(1).to_string()),
         ("wait between frames", summary.interval_ms.map_or("none".into(), |ms| format!("{ms} ms"))),
     ];
     let data = data.iter().map(|entry| {

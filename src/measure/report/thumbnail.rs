@@ -29,11 +29,7 @@ impl Thumbnail {
             let mut png = Vec::new();
             let background = status.scene.viewports[&viewport].background;
             shrunk(&session.picture(&viewport).ok()?).write_png(&mut png, background).ok()?;
-            Some(Self {
-                viewport,
-                caption,
-                png: BASE64_STANDARD.encode(png),
-            })
+            Some(Self { viewport, caption, png: BASE64_STANDARD.encode(png) })
         });
         thumbnails.collect()
     }

@@ -53,7 +53,15 @@ impl Trace {
         for row in frame.rows.iter().filter(|row| is_measurement(row, frames)) {
             let times = self.viewports.entry(row.viewport.clone()).or_insert_with(|| {
                 let [gpu, wall, predicted, target, step] = std::array::repeat(Curve::new(frames));
-                Times { gpu, spread: Histogram::default(), wall, predicted, target, step, watched: IndexMap::new() }
+                Times {
+                    gpu,
+                    spread: Histogram::default(),
+                    wall,
+                    predicted,
+                    target,
+                    step,
+                    watched: IndexMap::new(),
+                }
             });
             times.gpu.add(frame.index, Some(row.gpu_ms));
             times.spread.add(row.gpu_ms);

@@ -70,7 +70,14 @@ pub fn xy_plot(x: Axis, y: Axis, sets: &[Dots]) -> Figure {
         let mut tooltips = Vec::new();
         for (index, Dots { label, dots, look }) in sets.iter().enumerate() {
             let (color, (left, middle)) = (COLORS[index % COLORS.len()], axes::legend_line(index));
-            draw_line(area, *look, dots.iter().map(|dot| chart.backend_coord(&dot.at)).collect(), color)?;
+            // Whiskers at one x would hide each other.
+            let has_whiskers = dots.iter().any(|dot| dot.span.is_some_and(|(low, high)| low < high));
+            let shift = if has_whiskers { 4 * index as i32 - 2 * (sets.len() as i32 - 1) } else { 0 };
+            let pixel = |at: &(f64, f64)| {
+                let (x, y) = chart.backend_coord(at);
+                (x + shift, y)
+            };
+            draw_line(area, *look, dots.iter().map(|dot| pixel(&dot.at)).collect(), color)?;
             draw_line(area, *look, vec![(left, middle), (left + 18, middle)], color)?;
             tooltips.push(axes::label(area, label, (left + 24, middle))?);
             if matches!(look, Look::Line | Look::Guide) {
@@ -78,9 +85,9 @@ pub fn xy_plot(x: Axis, y: Axis, sets: &[Dots]) -> Figure {
             }
             mark(area, index, (left + 9, middle), color)?;
             for Dot { at, span, name, tag } in dots {
-                let place = chart.backend_coord(at);
+                let place = pixel(at);
                 if let Some((low, high)) = span {
-                    area.draw(&PathElement::new([low, high].map(|y| chart.backend_coord(&(at.0, *y))), color))?;
+                    area.draw(&PathElement::new([low, high].map(|y| pixel(&(at.0, *y))), color))?;
                 }
                 mark(area, index, place, color)?;
                 if !tag.is_empty() {

@@ -9,8 +9,10 @@ use crate::measure::Distribution;
 pub struct Cell<'a> {
     pub combination: u32,
     pub viewport: &'a str,
-    /// The text of each factor's level and then, where the runs have several, the viewport.
+    /// The text of each factor's level.
     pub labels: Vec<String>,
+    /// The same for a legend and then, where the runs have several, the viewport.
+    pub captions: Vec<String>,
     pub repeats: Vec<&'a Measures>,
     /// The spread of the repeats' median GPU times.
     pub time: Distribution,
@@ -29,21 +31,24 @@ impl<'a> Cell<'a> {
         let names = || repeats.keys().map(|(_, viewport)| viewport);
         let has_several = names().min() != names().max();
         let cells = repeats.into_iter().filter_map(|((combination, viewport), repeats)| {
-            let levels = design.levels(combination).map(|level| level.text());
-            let labels = levels.chain(has_several.then(|| viewport.into())).collect();
+            let labels = design.levels(combination).map(|level| level.text()).collect();
+            let levels = design.factors.iter().zip(design.levels(combination));
+            let captions = levels.map(|(factor, level)| factor.caption(level));
+            let captions = captions.chain(has_several.then(|| viewport.into())).collect();
             let time = Distribution::of(repeats.iter().filter_map(|run| run.gpu_ms_p50).collect())?;
-            Some(Self { combination, viewport, labels, repeats, time })
+            Some(Self { combination, viewport, labels, captions, repeats, time })
         });
         cells.collect()
     }
 
     /// The median of a measure over the repeats.
     pub fn median(&self, measure: impl Fn(&Measures) -> Option<f64>) -> Option<f64> {
-        Distribution::of(self.repeats.iter().filter_map(|run| measure(run)).collect()).map(|spread| spread.p50)
+        Distribution::of(self.repeats.iter().filter_map(|run| measure(run)).collect())
+            .map(|spread| spread.p50)
     }
 
-    /// Such as `#3 0.5, bricks`.
+    /// Such as `#3 step 0.5, bricks`.
     pub fn name(&self) -> String {
-        format!("#{} {}", self.combination, self.labels.join(", "))
+        format!("#{} {}", self.combination, self.captions.join(", "))
     }
 }

@@ -27,6 +27,18 @@ pub struct Design {
     pub repeats: u32,
 }
 
+impl Factor {
+    /// The last part of a dotted name.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// A word speaks for itself, and a number needs its factor: `bricks`, but `step 0.5`.
+    pub fn caption(&self, level: &Level) -> String {
+        if level.label.is_string() { level.text() } else { format!("{} {}", self.short_name(), level.text()) }
+    }
+}
+
 impl Level {
     pub fn text(&self) -> String {
         self.label.as_str().map_or_else(|| self.label.to_string(), Into::into)
@@ -65,7 +77,8 @@ impl Design {
     /// Such as `combination 3 (device.budget: 8 MiB, method: bricks)`.
     pub fn describe(&self, combination: u32) -> String {
         let levels = self.factors.iter().zip(self.levels(combination));
-        let levels: Vec<_> = levels.map(|(factor, level)| format!("{}: {}", factor.name, level.text())).collect();
+        let levels: Vec<_> =
+            levels.map(|(factor, level)| format!("{}: {}", factor.name, level.text())).collect();
         format!("combination {combination} ({})", levels.join(", "))
     }
 }

@@ -51,29 +51,40 @@ pub struct Experiment {
 impl Experiment {
     /// Whether a YAML file is meant as an experiment and not as a scene.
     pub fn is_one(file: &Document) -> bool {
-        ["factors", "scene"].iter().any(|key| file.tree().get(key).is_some()) && file.tree().get("viewports").is_none()
+        ["factors", "scene"].iter().any(|key| file.tree().get(key).is_some())
+            && file.tree().get("viewports").is_none()
     }
 
     /// Reads an experiment and opens its scene. `edit` may change that before the factors do.
     pub fn read(file: Document, edit: impl FnOnce(Document) -> Result<Document>) -> Result<Self> {
         if file.tree().get("viewports").is_some() {
-            let cause = "it is a scene; an experiment names one under `scene`, and lists values under `factors`";
+            let cause =
+                "it is a scene; an experiment names one under `scene`, and lists values under `factors`";
             return Err(Error::in_file(file.path(), cause));
         }
         if file.tree().get("version").is_some_and(|version| *version != VERSION) {
-            return Err(file.error("version", format!("this voxbench reads experiments of version {VERSION}")));
+            return Err(
+                file.error("version", format!("this voxbench reads experiments of version {VERSION}"))
+            );
         }
         let Written { scene, set, factors, repeats, warmup, reference, .. } = file.section("")?;
         let design = design(factors, repeats.unwrap_or(1)).map_err(|flaw| file.locate(flaw))?;
-        reference.iter().try_for_each(ReferenceSpec::check).map_err(|flaw| file.locate(below("reference")(flaw)))?;
+        reference
+            .iter()
+            .try_for_each(ReferenceSpec::check)
+            .map_err(|flaw| file.locate(below("reference")(flaw)))?;
 
-        require(warmup.is_none_or(|frames| frames <= MAX_WARMUP), "warmup", format!("it must be at most {MAX_WARMUP}"))
-            .map_err(|flaw| file.locate(flaw))?;
+        require(
+            warmup.is_none_or(|frames| frames <= MAX_WARMUP),
+            "warmup",
+            format!("it must be at most {MAX_WARMUP}"),
+        )
+        .map_err(|flaw| file.locate(flaw))?;
 
         let path = file.folder().join(&scene);
         let is_built_in = !path.exists() && built_in_scenes().any(|(name, _)| scene == Path::new(name));
-        let scene =
-            Document::open(if is_built_in { &scene } else { &path }).map_err(|cause| file.error("scene", cause))?;
+        let scene = Document::open(if is_built_in { &scene } else { &path })
+            .map_err(|cause| file.error("scene", cause))?;
         let mut scene = edit(edited(&scene, &set).map_err(|cause| file.error("set", cause))?)?;
         if scene.tree().get("timeline").is_none() {
             scene.set("timeline.frames", STILL_FRAMES.into(), None)?;
@@ -132,7 +143,9 @@ impl Experiment {
         let mut levels = self.design.factors.iter().zip(self.design.indices(combination));
         let key = match levels.rfind(|(factor, index)| factor.levels[*index].set.keys().any(names)) {
             Some((factor, _)) => format!("factors.{}", factor.name),
-            None if self.file.tree()["set"].as_object().is_some_and(|set| set.keys().any(names)) => "set".into(),
+            None if self.file.tree()["set"].as_object().is_some_and(|set| set.keys().any(names)) => {
+                "set".into()
+            }
             None => "scene".into(),
         };
         self.file.error(&key, format!("{} is not valid\n{cause}", self.design.describe(combination)))
@@ -141,7 +154,11 @@ impl Experiment {
 
 fn design(written: IndexMap<String, Value>, repeats: u32) -> Result<Design, Flaw> {
     require(repeats > 0, "repeats", "it must be 1 or more")?;
-    require((1..=MAX_FACTORS).contains(&written.len()), "factors", format!("there must be 1 to {MAX_FACTORS}"))?;
+    require(
+        (1..=MAX_FACTORS).contains(&written.len()),
+        "factors",
+        format!("there must be 1 to {MAX_FACTORS}"),
+    )?;
     let mut factors: Vec<Factor> = Vec::new();
     for (name, values) in written {
         let key = format!("factors.{name}");
@@ -151,17 +168,24 @@ fn design(written: IndexMap<String, Value>, repeats: u32) -> Result<Design, Flaw
         };
         let own = keys(&factor);
         for earlier in &factors {
-            let undone = keys(earlier).into_iter().filter(|set| own.iter().any(|own| overlap(own, set) && own.len() <= set.len()));
+            let undone = keys(earlier)
+                .into_iter()
+                .filter(|set| own.iter().any(|own| overlap(own, set) && own.len() <= set.len()));
             if let Some(undone) = undone.min() {
-                return Err((key, format!("it would undo `{undone}`, which the factor `{}` sets", earlier.name)));
+                return Err((
+                    key,
+                    format!("it would undo `{undone}`, which the factor `{}` sets", earlier.name),
+                ));
             }
         }
         factors.push(factor);
     }
     let design = Design { factors, repeats };
     let sizes: Vec<String> = design.factors.iter().map(|factor| factor.levels.len().to_string()).collect();
-    let too_many =
-        format!("{} combinations, {repeats} time(s) each, are more than the limit of {MAX_RUNS} runs", sizes.join(" x "));
+    let too_many = format!(
+        "{} combinations, {repeats} time(s) each, are more than the limit of {MAX_RUNS} runs",
+        sizes.join(" x ")
+    );
     require(design.runs() <= MAX_RUNS, "factors", too_many)?;
     Ok(design)
 }
@@ -169,19 +193,24 @@ fn design(written: IndexMap<String, Value>, repeats: u32) -> Result<Design, Flaw
 fn factor(name: String, values: Value) -> Result<Factor, Flaw> {
     require(!is_column(&name), "", "results.csv has a column of this name; choose another")?;
     let levels: Vec<Level> = match values {
-        Value::Array(values) => {
-            values.into_iter().map(|value| Level { set: [(name.clone(), value.clone())].into(), label: value }).collect()
-        }
+        Value::Array(values) => values
+            .into_iter()
+            .map(|value| Level { set: [(name.clone(), value.clone())].into(), label: value })
+            .collect(),
         Value::Object(_) => {
             let named: IndexMap<String, Edits> = read_value("", &values)?;
             named.into_iter().map(|(label, set)| Level { label: label.into(), set }).collect()
         }
-        _ => return Err((String::new(), "write a list of values, or names that each have keys to set".into())),
+        _ => {
+            return Err((String::new(), "write a list of values, or names that each have keys to set".into()));
+        }
     };
     require(!levels.is_empty(), "", "it has no values")?;
     let mut seen = HashSet::new();
     match levels.iter().find(|level| !seen.insert(level.text())) {
-        Some(level) => Err((String::new(), format!("`{}` is listed twice; `repeats` repeats runs", level.text()))),
+        Some(level) => {
+            Err((String::new(), format!("`{}` is listed twice; `repeats` repeats runs", level.text())))
+        }
         None => Ok(Factor { name, levels }),
     }
 }

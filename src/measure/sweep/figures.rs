@@ -25,7 +25,12 @@ fn time_axis(times: impl Iterator<Item = f64> + Clone) -> Axis {
 fn pareto(mut dots: Vec<Dot>) -> Vec<Dot> {
     dots.sort_by(|a, b| a.at.0.total_cmp(&b.at.0).then(a.at.1.total_cmp(&b.at.1)));
     let mut lowest = f64::INFINITY;
-    dots.retain(|dot| { let is_lower = dot.at.1 < lowest; lowest = lowest.min(dot.at.1); is_lower });
+    dots.retain(|dot| {
+        // Two ways to draw one picture differ by rounding, which must not put the slower on the front.
+        let is_lower = dot.at.1 < 0.999 * lowest;
+        lowest = if is_lower { dot.at.1 } else { lowest };
+        is_lower
+    });
     dots
 }
 
@@ -43,11 +48,13 @@ pub fn front(design: &Design, cells: &[Cell]) -> Option<(Figure, Vec<Dot>)> {
     let first = &design.factors[0];
     let mut series = IndexMap::<&str, Vec<Dot>>::new();
     for cell in cells.iter().step_by(cells.len().div_ceil(MAX_DOTS)) {
-        let label = if first.levels.len() <= MAX_SERIES { &cell.labels[0] } else { "combinations" };
+        let label = if first.levels.len() <= MAX_SERIES { &cell.captions[0] } else { "combinations" };
         series.entry(label).or_default().extend(dot(cell));
     }
-    let series = series.into_iter().map(|(label, dots)| Dots { label: label.into(), dots, look: Look::Marks });
-    let sets: Vec<Dots> = series.chain([Dots { label: "front".into(), dots: front.clone(), look: Look::Guide }]).collect();
+    let series =
+        series.into_iter().map(|(label, dots)| Dots { label: label.into(), dots, look: Look::Marks });
+    let sets: Vec<Dots> =
+        series.chain([Dots { label: "front".into(), dots: front.clone(), look: Look::Guide }]).collect();
     let places = sets.iter().flat_map(|set| &set.dots).map(|dot| dot.at);
     let errors = Scale::fitting(places.clone().map(|at| at.1), 10.0);
     let error = Axis { label: "error (mean FLIP)".into(), column: "flip", scale: errors };
@@ -59,15 +66,19 @@ pub fn effect(index: usize, factor: &Factor, cells: &[Cell]) -> Figure {
     let levels: IndexMap<String, ()> = factor.levels.iter().map(|level| (level.text(), ())).collect();
     let mut series = IndexMap::<String, Vec<(usize, Distribution)>>::new();
     for cell in cells {
-        let mut others = cell.labels.clone();
-        let level = levels.get_index_of(&others.remove(index)).expect("cells are of the design");
+        let mut others = cell.captions.clone();
+        others.remove(index);
+        let level = levels.get_index_of(&cell.labels[index]).expect("cells are of the design");
         let label = if others.is_empty() { cell.viewport.into() } else { others.join(", ") };
         series.entry(label).or_default().push((level, cell.time));
     }
     if series.len() > MAX_SERIES {
         let mut times = vec![Vec::new(); levels.len()];
         series.values().flatten().for_each(|(level, time)| times[*level].push(time.p50));
-        let pooled = times.into_iter().enumerate().filter_map(|(level, times)| Some((level, Distribution::of(times)?)));
+        let pooled = times
+            .into_iter()
+            .enumerate()
+            .filter_map(|(level, times)| Some((level, Distribution::of(times)?)));
         series = [("over all other factors".into(), pooled.collect())].into();
     }
     let names: Vec<String> = levels.into_keys().collect();
@@ -97,7 +108,8 @@ mod tests {
     fn the_front_is_the_dots_that_no_other_beats() {
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..50 {
-            let places: Vec<_> = (0..30).map(|_| (f64::from(random.u8(..12)), f64::from(random.u8(..12)))).collect();
+            let places: Vec<_> =
+                (0..30).map(|_| (f64::from(random.u8(..12)), f64::from(random.u8(..12)))).collect();
             let front = pareto(places.iter().map(|&at| Dot { at, ..Dot::default() }).collect());
             for at in &places {
                 let is_beaten = places.iter().any(|other| other != at && other.0 <= at.0 && other.1 <= at.1);

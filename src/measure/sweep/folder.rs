@@ -1,6 +1,7 @@
 //! A sweep's folder. Each run has files of its own, which appear whole or not at all, so that any
 //! number of processes can share the folder, and be killed, without a lock.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -43,7 +44,8 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let listed =
+        std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     listed.map_err(|cause| Error::in_file(folder, cause))
 }
 
@@ -76,7 +78,10 @@ impl Folder {
             return Err(Error::in_file(path, format!("it holds no sweep: there is no {MANIFEST}")));
         }
         if read::<Value>(&file)?["format_version"] != FORMAT_VERSION {
-            return Err(Error::in_file(&file, format!("this voxbench reads sweeps of format {FORMAT_VERSION}")));
+            return Err(Error::in_file(
+                &file,
+                format!("this voxbench reads sweeps of format {FORMAT_VERSION}"),
+            ));
         }
         let manifest: Manifest = read(&file)?;
         match manifest.design.runs() {
@@ -110,13 +115,24 @@ impl Folder {
         self.file(adapter, run).with_extension("csv")
     }
 
+    /// How often each run was begun by a process that died in it, going by the drafts of its frames.
+    pub fn deaths(&self, adapter: &Adapter) -> HashMap<u32, u32> {
+        let mut deaths = HashMap::new();
+        for file in entries(&self.path.join(RUNS).join(adapter.id())).unwrap_or_default() {
+            let run = || file.file_name()?.to_str()?.strip_prefix('.')?.split('.').next()?.parse().ok();
+            run().into_iter().for_each(|run| *deaths.entry(run).or_default() += 1);
+        }
+        deaths
+    }
+
     pub fn record(&self, adapter: &Adapter, run: u32) -> Result<Option<Record>> {
         let file = self.file(adapter, run);
         file.exists().then(|| self.read_record(&file)).transpose()
     }
 
     fn read_record(&self, file: &Path) -> Result<Record> {
-        let record: Record = read(file).map_err(|cause| Error::input(format!("{cause}; remove it to run it again")))?;
+        let record: Record =
+            read(file).map_err(|cause| Error::input(format!("{cause}; remove it to run it again")))?;
         let is_known = (1..=self.manifest.design.runs()).contains(&record.run);
         match is_known && self.file(&record.adapter, record.run) == file {
             true => Ok(record),
@@ -154,8 +170,9 @@ impl Folder {
 
     /// Copies in the runs of another folder of the same experiment.
     pub fn gather(&mut self, other: &Self) -> Result<()> {
-        self.join(&other.manifest)
-            .map_err(|_| Error::in_file(&other.path, format!("its sweep is not that of {}", self.path.display())))?;
+        self.join(&other.manifest).map_err(|_| {
+            Error::in_file(&other.path, format!("its sweep is not that of {}", self.path.display()))
+        })?;
         other.records()?.try_for_each(|record| {
             let record = record?;
             let frames = std::fs::read_to_string(other.frames_file(&record.adapter, record.run));

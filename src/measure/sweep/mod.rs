@@ -46,7 +46,13 @@ pub struct Standing {
 impl Standing {
     fn new(results: &Results, missing: usize, files: Vec<PathBuf>) -> Self {
         let failed = results.records.iter().filter(|record| record.error.is_some()).count();
-        Self { finished: results.records.len(), failed, missing, changed: results.changed.iter().cloned().collect(), files }
+        Self {
+            finished: results.records.len(),
+            failed,
+            missing,
+            changed: results.changed.iter().cloned().collect(),
+            files,
+        }
     }
 }
 
@@ -64,7 +70,13 @@ pub struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     /// Opens the device and the folder of a [checked](Experiment::check) experiment. Runs that this
     /// adapter has finished are not made again, but for the failed ones with `retry`.
-    pub fn open(experiment: &'a Experiment, options: Options, path: &Path, shard: Shard, retry: bool) -> Result<Self> {
+    pub fn open(
+        experiment: &'a Experiment,
+        options: Options,
+        path: &Path,
+        shard: Shard,
+        retry: bool,
+    ) -> Result<Self> {
         let runner = Runner::new(experiment, options)?;
         let folder = Folder::claim(path, experiment)?;
         let mut left = shard.runs(experiment.runs());
@@ -78,8 +90,12 @@ impl<'a> Sweep<'a> {
         }
         let is_own = |record: &record::Record| record.adapter == runner.adapter;
         results.records.retain(|record| !(retry && is_own(record) && record.error.is_some()));
-        let done: Vec<u32> = results.records.iter().filter(|record| is_own(record)).map(|record| record.run).collect();
+        let done: Vec<u32> =
+            results.records.iter().filter(|record| is_own(record)).map(|record| record.run).collect();
         left.retain(|run| done.binary_search(run).is_err());
+        // A run that crashes the process must not stand in the way of the others.
+        let deaths = folder.deaths(&runner.adapter);
+        left.sort_by_key(|run| deaths.get(run));
         left.reverse();
         let sweep = Self { folder, runner, shard, results, left };
         write_whole(&sweep.table(), &sweep.results.table())?;
@@ -108,9 +124,14 @@ impl<'a> Sweep<'a> {
 
         let (table, lines) = (self.table(), self.results.lines(&record));
         let appended = std::fs::File::options().append(true).open(&table);
-        appended.and_then(|mut file| file.write_all(lines.as_bytes())).map_err(|cause| Error::in_file(&table, cause))?;
+        appended
+            .and_then(|mut file| file.write_all(lines.as_bytes()))
+            .map_err(|cause| Error::in_file(&table, cause))?;
         let design = &self.results.design;
-        let failure = record.error.as_ref().map(|cause| format!("{} failed: {cause}", design.describe(design.split(run).0)));
+        let failure = record
+            .error
+            .as_ref()
+            .map(|cause| format!("{} failed: {cause}", design.describe(design.split(run).0)));
         self.results.add(record);
         Ok(failure)
     }
@@ -133,5 +154,9 @@ fn write_up(folder: &Folder) -> Result<Standing> {
     let results = folder.results()?;
     write_whole(&folder.path.join(RESULTS), &results.table())?;
     page::page(&folder.manifest, &results).save(&folder.path)?;
-    Ok(Standing::new(&results, results.missing(), [RESULTS, REPORT].map(|name| folder.path.join(name)).into()))
+    Ok(Standing::new(
+        &results,
+        results.missing(),
+        [RESULTS, REPORT].map(|name| folder.path.join(name)).into(),
+    ))
 }

@@ -34,7 +34,8 @@ pub fn page(manifest: &Manifest, results: &Results) -> Report {
     );
     report.add(&element("p", &facts));
     if results.missing() > 0 {
-        report.add(&element("aside", &format!("{} of {} runs are missing.", results.missing(), design.runs())));
+        report
+            .add(&element("aside", &format!("{} of {} runs are missing.", results.missing(), design.runs())));
     }
     for name in results.changed.iter().take(MAX_ROWS) {
         report.add(&element("aside", &format!("The runs do not compare: {name} was not the same for all.")));
@@ -64,11 +65,16 @@ fn part(report: &mut Report, design: &Design, adapter: &Adapter, records: &[Reco
     match front(design, &cells) {
         Some((figure, front)) => {
             let best: Vec<&str> = front.iter().take(MAX_THUMBNAILS).map(|dot| dot.name.as_str()).collect();
-            let note = format!("Nothing is both faster and closer to its reference than these: {}.", best.join("; "));
+            let note = format!(
+                "Nothing is both faster and closer to its reference than these: {}.",
+                best.join("; ")
+            );
             report.subsection("Error against time", &note);
             report.figure(&format!("{id}-front"), figure);
         }
-        None => report.add(&element("p", "Add `reference: {}` to an experiment to plot its error against time.")),
+        None => {
+            report.add(&element("p", "Add `reference: {}` to an experiment to plot its error against time."))
+        }
     }
     let note = "Whiskers span the repeats or, on a line over all other factors, their combinations.";
     report.subsection("Time against each factor", note);
@@ -86,7 +92,8 @@ fn cut_note(rows: usize) -> String {
 }
 
 fn failures(report: &mut Report, design: &Design, records: &[Record]) {
-    let failed = || records.iter().filter_map(|record| Some((design.split(record.run), record.error.as_ref()?)));
+    let failed =
+        || records.iter().filter_map(|record| Some((design.split(record.run), record.error.as_ref()?)));
     let count = failed().count();
     if count > 0 {
         let warning = format!("{count} run(s) failed, and are in no figure.{}", cut_note(count));
@@ -98,8 +105,9 @@ fn failures(report: &mut Report, design: &Design, records: &[Record]) {
 }
 
 fn numbers(design: &Design, cells: &[Cell]) -> String {
-    let factors = design.factors.iter().map(|factor| factor.name.rsplit('.').next().unwrap_or_default());
-    let measures = ["viewport", "runs", "median (ms)", "p95 (ms)", "FLIP", "PSNR (dB)", "resident", "strategies"];
+    let factors = design.factors.iter().map(|factor| factor.short_name());
+    let measures =
+        ["viewport", "runs", "median (ms)", "p95 (ms)", "FLIP", "PSNR (dB)", "resident", "strategies"];
     let header: Vec<&str> = ["#"].into_iter().chain(factors).chain(measures).collect();
     let rows = cells.iter().take(MAX_ROWS).map(|cell| {
         let number = |value: Option<f64>| value.map_or("–".into(), short);
@@ -114,7 +122,7 @@ fn numbers(design: &Design, cells: &[Cell]) -> String {
             Bytes(cell.repeats[0].peak_resident_bytes).to_string(),
             cell.repeats[0].strategies.clone(),
         ];
-        let levels = cell.labels[..design.factors.len()].iter().cloned();
+        let levels = cell.labels.iter().cloned();
         [cell.combination.to_string()].into_iter().chain(levels).chain(measures).collect()
     });
     table("results", &header, rows)
@@ -127,7 +135,8 @@ fn single_runs(report: &mut Report, id: &str, cells: &[Cell], records: &[Record]
     };
     let traces = cells.iter().filter_map(|cell| Some((cell, first_run(cell)?.traces.get(cell.viewport)?)));
     let traces: Vec<_> = traces.take(MAX_CURVE_PLOTS * COLORS.len()).collect();
-    let note = format!("The first repeat of {} of the {} rows above, without frame 0.", traces.len(), cells.len());
+    let note =
+        format!("The first repeat of {} of the {} rows above, without frame 0.", traces.len(), cells.len());
     report.subsection("Frame time and its distribution", &note);
     for (number, traces) in (1..).zip(traces.chunks(COLORS.len())) {
         let frames = traces.iter().map(|(cell, _)| cell.repeats[0].frames as u32).max().unwrap_or(1);
@@ -143,7 +152,8 @@ fn single_runs(report: &mut Report, id: &str, cells: &[Cell], records: &[Record]
     }
 
     let thumbnails = cells.iter().filter_map(|cell| {
-        let thumbnail = first_run(cell)?.thumbnails.iter().find(|thumbnail| thumbnail.viewport == cell.viewport)?;
+        let thumbnail =
+            first_run(cell)?.thumbnails.iter().find(|thumbnail| thumbnail.viewport == cell.viewport)?;
         let mut named = thumbnail.clone();
         named.viewport = cell.name();
         Some(named)

@@ -87,7 +87,12 @@ pub struct References(VecDeque<(Value, Rc<Reference>)>);
 
 impl References {
     /// The reference of a scene. It leaves the session on another.
-    pub fn of(&mut self, spec: &ReferenceSpec, session: &mut Session, document: &Document) -> Result<Rc<Reference>> {
+    pub fn of(
+        &mut self,
+        spec: &ReferenceSpec,
+        session: &mut Session,
+        document: &Document,
+    ) -> Result<Rc<Reference>> {
         let setup = Setup::new(document, session.registry())?;
         let edits = spec.edits(&setup, 1.0);
         let scene = edited(document, &edits)?.tree().clone();

@@ -16,7 +16,11 @@ const AFTER_MEASURES: [&str; 6] = ["adapter", "backend", "driver", "gpus", "host
 fn header(factors: impl Iterator<Item = String>) -> Vec<String> {
     let measures = fields(&Measures::default()).into_iter().map(|(name, _)| name);
     let first = BEFORE_FACTORS.map(String::from).into_iter().chain(factors);
-    first.chain(AFTER_FACTORS.map(String::from)).chain(measures).chain(AFTER_MEASURES.map(String::from)).collect()
+    first
+        .chain(AFTER_FACTORS.map(String::from))
+        .chain(measures)
+        .chain(AFTER_MEASURES.map(String::from))
+        .collect()
 }
 
 /// Whether the table has a column of this name whatever the factors.
@@ -49,7 +53,8 @@ impl Results {
     }
 
     pub fn sort(&mut self) {
-        self.records.sort_by_cached_key(|record| (record.adapter.name.clone(), record.adapter.id(), record.run));
+        self.records
+            .sort_by_cached_key(|record| (record.adapter.name.clone(), record.adapter.id(), record.run));
     }
 
     /// The records of each adapter, once they are sorted.
@@ -59,7 +64,8 @@ impl Results {
 
     /// How many runs no adapter has finished.
     pub fn missing(&self) -> usize {
-        self.design.runs() as usize - self.records.iter().map(|record| record.run).collect::<BTreeSet<_>>().len()
+        self.design.runs() as usize
+            - self.records.iter().map(|record| record.run).collect::<BTreeSet<_>>().len()
     }
 
     /// A row per run and viewport.

@@ -37,8 +37,12 @@ impl<'a> Runner<'a> {
     pub fn new(experiment: &'a Experiment, options: Options) -> Result<Self> {
         let gpus = Gpu::open(&options.gpu)?;
         let report = gpus[0].report().clone();
-        let adapter =
-            Adapter { name: report.name, backend: report.backend.into(), driver: report.driver, gpus: gpus.len() };
+        let adapter = Adapter {
+            name: report.name,
+            backend: report.backend.into(),
+            driver: report.driver,
+            gpus: gpus.len(),
+        };
         Ok(Self { experiment, options, adapter, play: None, references: References::default() })
     }
 
@@ -101,21 +105,25 @@ impl<'a> Runner<'a> {
         }
 
         let summary = tally.into_summary(provenance);
-        record.viewports = counts.into_iter().map(|(name, counts)| (name.clone(), timed(counts, &summary, &name))).collect();
+        record.viewports =
+            counts.into_iter().map(|(name, counts)| (name.clone(), timed(counts, &summary, &name))).collect();
         if record.error.is_some() {
             return Ok(());
         }
         if let Some(reference) = reference {
-            record.viewports.iter_mut().try_for_each(|(name, measures)| judge(measures, name, &pictures, &reference))?;
+            record
+                .viewports
+                .iter_mut()
+                .try_for_each(|(name, measures)| judge(measures, name, &pictures, &reference))?;
         }
         if record.run <= PICTURED_RUNS.min(design.combinations()) {
             record.thumbnails = Thumbnail::of_all(&mut play.session);
-            record.traces = trace.viewports.into_iter().map(|(name, times)| (name, (times.gpu, times.spread))).collect();
+            record.traces =
+                trace.viewports.into_iter().map(|(name, times)| (name, (times.gpu, times.spread))).collect();
         }
         self.play = Some(play);
         Ok(())
     }
-
 }
 
 /// Names a volume by what the scene says of it, since a factor may give one name to several files.
@@ -126,11 +134,12 @@ fn inputs(provenance: &Provenance, earlier: &Inputs) -> Result<Inputs> {
         Some((format!("volume {}: {}", json!(spec), entry.covers), entry.hash.clone()?))
     });
     let shaders = provenance.shaders.iter().map(|(module, hash)| (format!("shader {module}"), hash.clone()));
-    let inputs: Inputs = data.chain(shaders).chain([("voxbench".into(), provenance.version.to_string())]).collect();
+    let inputs: Inputs =
+        data.chain(shaders).chain([("voxbench".into(), provenance.version.to_string())]).collect();
     match inputs.iter().find(|(name, hash)| earlier.get(*name).is_some_and(|earlier| earlier != *hash)) {
-        Some((name, _)) => {
-            Err(Error::Failed(format!("{name} has changed since the sweep's earlier runs; name another folder")))
-        }
+        Some((name, _)) => Err(Error::Failed(format!(
+            "{name} has changed since the sweep's earlier runs; name another folder"
+        ))),
         None => Ok(inputs),
     }
 }
@@ -140,7 +149,8 @@ fn add_row(measures: &mut Measures, row: &Row) {
     measures.samples += row.samples.unwrap_or(0);
     measures.uploaded_bytes += row.uploaded_bytes;
     measures.lossless_frames += u64::from(row.quality == Some(State::Lossless));
-    measures.worst_quality_factor = measures.worst_quality_factor.into_iter().chain(row.quality_factor).reduce(f64::max);
+    measures.worst_quality_factor =
+        measures.worst_quality_factor.into_iter().chain(row.quality_factor).reduce(f64::max);
 }
 
 fn timed(counts: Measures, summary: &Summary, viewport: &str) -> Measures {
@@ -176,7 +186,8 @@ fn judge(measures: &mut Measures, viewport: &str, pictures: &Pictures, reference
     let errors = pairs.map(|(picture, truth)| ImageError::between(&enlarged(picture, truth.size), truth));
     let Some(error) = ImageError::pooled(&errors.collect::<Result<Vec<_>>>()?) else { return Ok(()) };
     measures.psnr = if error.psnr.is_finite() { error.psnr.into() } else { "inf".into() };
-    (measures.ssim, measures.flip, measures.max_error) = (error.ssim, Some(error.flip), Some(error.max_error));
+    (measures.ssim, measures.flip, measures.max_error) =
+        (error.ssim, Some(error.flip), Some(error.max_error));
     measures.reference_flip = reference.doubt.get(viewport).copied();
     Ok(())
 }

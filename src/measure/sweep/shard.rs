@@ -13,7 +13,8 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let numbers = numbers.filter(|(index, count)| (1..=*count).contains(index));
         numbers.map(|(index, count)| Self { index, count }).ok_or("write it as I/N, with I from 1 to N")
     }
@@ -49,7 +50,11 @@ mod tests {
         for _ in 0..50 {
             let (total, count) = (random.u32(1..200), random.u32(1..20));
             let shards: Vec<_> = (1..=count).map(|index| Shard { index, count }.runs(total)).collect();
-            assert!(shards.iter().all(|runs| (total / count..=total.div_ceil(count)).contains(&(runs.len() as u32))));
+            assert!(
+                shards
+                    .iter()
+                    .all(|runs| (total / count..=total.div_ceil(count)).contains(&(runs.len() as u32)))
+            );
             let mut all = shards.concat();
             all.sort_unstable();
             assert_eq!(all, Vec::from_iter(1..=total));

@@ -23,7 +23,8 @@ const SETTINGS: &str = "what-if.json";
 /// How many powers of two are tried where no budgets are named.
 const DEFAULT_BUDGETS: u32 = 8;
 /// The device that stands in where no run names one: a usual discrete GPU.
-const USUAL_DEVICE: Abilities = Abilities { max_edge: 2048, memory: 8 << 30, filters_16_bit: true, filters_f32: true };
+const USUAL_DEVICE: Abilities =
+    Abilities { max_edge: 2048, memory: 8 << 30, filters_16_bit: true, filters_f32: true };
 
 /// A timeline that is loaded and ready to be played many times.
 pub struct WhatIf {
@@ -35,7 +36,8 @@ pub struct WhatIf {
 
 impl WhatIf {
     /// Every eviction policy.
-    pub const POLICIES: [Eviction; 3] = [Eviction::LeastRecentlyUsed, Eviction::LargestFirst, Eviction::CostAware];
+    pub const POLICIES: [Eviction; 3] =
+        [Eviction::LeastRecentlyUsed, Eviction::LargestFirst, Eviction::CostAware];
 
     /// Refuses a folder in which [`Self::save`] would replace a file, unless that is asked for.
     pub fn check_folder(folder: &Path, replace: bool) -> Result<()> {
@@ -55,12 +57,19 @@ impl WhatIf {
     /// Powers of two, up to the first under which nothing is refused or evicted.
     pub fn usual_budgets(&mut self) -> Result<Vec<Bytes>> {
         let ample = self.play(Bytes(1 << 40), Eviction::default())?.peak_resident_bytes.next_power_of_two();
-        Ok((0..DEFAULT_BUDGETS).rev().map(|halvings| Bytes(ample >> halvings)).filter(|size| size.0 > 0).collect())
+        Ok((0..DEFAULT_BUDGETS)
+            .rev()
+            .map(|halvings| Bytes(ample >> halvings))
+            .filter(|size| size.0 > 0)
+            .collect())
     }
 
     /// Plays the timeline under one budget and policy, which hold in place of any that it sets.
     pub fn play(&mut self, budget: Bytes, eviction: Eviction) -> Result<Outcome> {
-        let held = Edits::from([("device.budget".into(), json!(budget)), ("device.eviction".into(), json!(eviction))]);
+        let held = Edits::from([
+            ("device.budget".into(), json!(budget)),
+            ("device.eviction".into(), json!(eviction)),
+        ]);
         self.rehearsal.restart(&edited(&self.document, &held)?)?;
         let mut outcome = Outcome::new(budget, eviction);
         for (index, mut commands) in self.timeline.commands().enumerate() {

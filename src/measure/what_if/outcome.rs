@@ -98,18 +98,38 @@ impl ViewportOutcome {
 /// `results.csv`: a row per budget, policy and viewport.
 pub(super) fn table(outcomes: &[Outcome]) -> String {
     let header = [
-        "budget_bytes", "eviction", "viewport", "uploaded_bytes", "frames", "drawn_frames", "lossless_frames",
-        "mean_quality_factor", "worst_quality_factor", "strategies", "estimate", "peak_resident_bytes",
-        "provisioned_bytes", "evictions",
+        "budget_bytes",
+        "eviction",
+        "viewport",
+        "uploaded_bytes",
+        "frames",
+        "drawn_frames",
+        "lossless_frames",
+        "mean_quality_factor",
+        "worst_quality_factor",
+        "strategies",
+        "estimate",
+        "peak_resident_bytes",
+        "provisioned_bytes",
+        "evictions",
     ];
     let rows = outcomes.iter().flat_map(|outcome| {
         outcome.viewports.iter().map(|(name, viewport)| {
             vec![
-                json!(outcome.budget), json!(outcome.eviction), json!(name), json!(viewport.uploaded_bytes),
-                json!(viewport.frames), json!(viewport.drawn_frames), json!(viewport.lossless_frames),
-                json!(viewport.mean_quality_factor()), json!(viewport.worst_quality_factor),
-                json!(viewport.strategy_names()), json!(viewport.is_estimate), json!(outcome.peak_resident_bytes),
-                json!(outcome.provisioned_bytes), json!(outcome.evictions),
+                json!(outcome.budget),
+                json!(outcome.eviction),
+                json!(name),
+                json!(viewport.uploaded_bytes),
+                json!(viewport.frames),
+                json!(viewport.drawn_frames),
+                json!(viewport.lossless_frames),
+                json!(viewport.mean_quality_factor()),
+                json!(viewport.worst_quality_factor),
+                json!(viewport.strategy_names()),
+                json!(viewport.is_estimate),
+                json!(outcome.peak_resident_bytes),
+                json!(outcome.provisioned_bytes),
+                json!(outcome.evictions),
             ]
         })
     });

@@ -28,15 +28,18 @@ pub fn page(outcomes: &[Outcome], settings: &Value) -> Report {
         report.add(&element("aside", warning));
     }
 
-    report.section("Uploads", "All viewports together. A small budget can upload less because it shows less.");
-    let uploads = outcomes.iter().map(|play| (word(play.eviction), play.budget, play.uploaded_bytes() as f64 / MIB));
+    report
+        .section("Uploads", "All viewports together. A small budget can upload less because it shows less.");
+    let uploads =
+        outcomes.iter().map(|play| (word(play.eviction), play.budget, play.uploaded_bytes() as f64 / MIB));
     report.figure("uploads", against_budget("uploaded (MiB)", "uploaded_mib", uploads));
 
     let note = "The factor by which voxels are coarser than the data, as the mean over the frames that can be drawn; \
                 1 is full resolution.";
     report.section("Quality", note);
     let factors = per_viewport(outcomes, ViewportOutcome::mean_quality_factor);
-    report.figure("quality", against_budget("coarser than the data (factor)", "mean_quality_factor", factors));
+    report
+        .figure("quality", against_budget("coarser than the data (factor)", "mean_quality_factor", factors));
     let lossless = per_viewport(outcomes, |viewport| Some(lossless_percent(viewport)));
     report.figure("lossless", against_budget("lossless frames (%)", "percent", lossless));
 
@@ -69,7 +72,11 @@ fn per_viewport(
     })
 }
 
-fn against_budget(label: &str, column: &'static str, values: impl Iterator<Item = (String, Bytes, f64)>) -> Figure {
+fn against_budget(
+    label: &str,
+    column: &'static str,
+    values: impl Iterator<Item = (String, Bytes, f64)>,
+) -> Figure {
     let mut series = IndexMap::<String, Vec<Dot>>::new();
     for (label, budget, value) in values {
         let dot = Dot { at: (budget.0 as f64 / MIB, value), name: budget.to_string(), ..Dot::default() };
@@ -84,8 +91,16 @@ fn against_budget(label: &str, column: &'static str, values: impl Iterator<Item 
 }
 
 fn results(outcomes: &[Outcome]) -> String {
-    let header =
-        ["budget", "policy", "evictions", "viewport", "uploaded", "lossless (%)", "mean factor", "strategies"];
+    let header = [
+        "budget",
+        "policy",
+        "evictions",
+        "viewport",
+        "uploaded",
+        "lossless (%)",
+        "mean factor",
+        "strategies",
+    ];
     let rows = outcomes.iter().flat_map(|play| {
         play.viewports.iter().map(|(name, viewport)| {
             let undrawn = match viewport.frames - viewport.drawn_frames {
@@ -97,7 +112,11 @@ fn results(outcomes: &[Outcome]) -> String {
                 word(play.eviction),
                 play.evictions.to_string(),
                 name.clone(),
-                format!("{}{}", Bytes(viewport.uploaded_bytes), if viewport.is_estimate { " (estimate)" } else { "" }),
+                format!(
+                    "{}{}",
+                    Bytes(viewport.uploaded_bytes),
+                    if viewport.is_estimate { " (estimate)" } else { "" }
+                ),
                 short(lossless_percent(viewport)),
                 viewport.mean_quality_factor().map_or("–".into(), short),
                 viewport.strategy_names() + &undrawn,
