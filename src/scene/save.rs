@@ -26,6 +26,13 @@ impl Document {
         Ok(patched(self.text(), &tree))
     }
 
+    /// The same for its own folder and with its timeline, but without the sizes that panes have set.
+    pub fn draft_text(&self) -> Result<String> {
+        let mut scene = self.whole();
+        scene.copy_sizes(self.as_written().tree(), |_| true)?;
+        scene.text_in(self.folder())
+    }
+
     /// Writes it as a scene file, all at once or not at all, and returns that file's document.
     pub fn save(&self, path: &Path) -> Result<Self> {
         let saved = self.as_file(path)?;

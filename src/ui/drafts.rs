@@ -7,9 +7,8 @@ use eframe::egui::{Button, Key, Modifiers, ScrollArea, TextEdit, Ui};
 use serde_json::Value;
 
 use super::remote::Remote;
-use crate::Result;
 use crate::scene::{Document, to_yaml};
-use crate::session::{Request, Snapshot};
+use crate::session::{Request, Snapshot, Ticket};
 
 /// What the user has typed. It stays until the session has taken it, so a refusal loses nothing.
 #[derive(Clone, Default)]
@@ -82,37 +81,30 @@ pub fn yaml_field(ui: &mut Ui, remote: &mut Remote, name: &str, key: &str, hint:
 #[derive(Default)]
 pub struct Source {
     draft: Draft,
+    sent: Option<Ticket>,
     text: String,
     /// What the text was made from.
     made_from: Option<Rc<Snapshot>>,
 }
 
-/// Without the sizes that panes have set.
-fn text_of(snapshot: &Snapshot) -> Result<String> {
-    let mut scene = snapshot.document.whole();
-    scene.copy_sizes(scene.as_written().tree(), |_| true)?;
-    scene.text_in(scene.folder())
-}
-
 impl Source {
     pub fn show(&mut self, ui: &mut Ui, remote: &mut Remote) {
         let snapshot = remote.snapshot.clone();
-        self.draft.0.take_if(|text| {
-            text == snapshot.document.text()
-                && !Rc::ptr_eq(self.made_from.as_ref().unwrap_or(&snapshot), &snapshot)
-        });
+        if self.sent.take_if(|ticket| *ticket <= snapshot.answered).is_some() {
+            self.draft.0.take_if(|text| text == snapshot.document.text());
+        }
         let is_due = |earlier: &Rc<Snapshot>| {
             !Rc::ptr_eq(earlier, &snapshot) && (remote.is_settled() || earlier.editing != snapshot.editing)
         };
         if self.made_from.as_ref().is_none_or(is_due) {
-            self.text = text_of(&snapshot).unwrap_or_else(|error| error.to_string());
+            self.text = snapshot.document.draft_text().unwrap_or_else(|error| error.to_string());
             self.made_from = Some(snapshot);
         }
         let height = ui.available_height() - 26.0;
         let rows = ScrollArea::vertical().max_height(height).auto_shrink(false);
         let has_focus = rows.show(ui, |ui| self.draft.show_editor(ui, "Scene text", "", &self.text)).inner;
         if let Some(text) = self.draft.show_buttons(ui, has_focus) {
-            remote.send(Request::Rewrite(text.into()));
+            self.sent = Some(remote.send(Request::Rewrite(text.into())));
         }
     }
 }

@@ -50,7 +50,7 @@ pub fn run(document: Document, options: Options) -> Result<()> {
     let context = egui::Context::default();
     let window = Window::new(document, options, &context)?;
     let window = match preferences::user_folder() {
-        Some(folder) => window.remembering(folder, &context),
+        Some(folder) => window.remembering(folder),
         None => window,
     };
     let viewport =

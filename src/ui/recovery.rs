@@ -61,7 +61,7 @@ fn start_keeper(folder: PathBuf, mut slot: Option<Slot>) -> Keeper<Work> {
         };
         let path =
             Some(scene.path()).filter(|path| path.exists()).and_then(|path| std::path::absolute(path).ok());
-        let (base, text) = (file.text().into(), scene.text_in(scene.folder())?);
+        let (base, text) = (file.text().into(), scene.draft_text()?);
         let draft = Draft { version: VERSION, path: path.unwrap_or(scene.path().into()), base, text };
         let slot = match &mut slot {
             Some(slot) => slot,
@@ -116,7 +116,7 @@ impl Recovery {
         }
         let state = editing.unsaved.then(|| (path.into(), editing.revision));
         if state != self.kept {
-            self.keeper.store(editing.unsaved.then(|| (snapshot.document.whole(), snapshot.on_disk.clone())));
+            self.keeper.store(editing.unsaved.then(|| (snapshot.document.clone(), snapshot.on_disk.clone())));
             self.kept = state;
         }
         self.keeper.take_failure().map_or(Ok(()), Err)

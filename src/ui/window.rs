@@ -40,20 +40,17 @@ impl Window {
         if is_default {
             remote.send(Request::Play(true));
         }
-        let (desk, preferences, keeper, titled) = <(_, Preferences, _, _)>::default();
+        let (desk, preferences, keeper, titled) = Default::default();
         theme::install(context);
-        context.set_theme(preferences.theme);
         Ok(Self { parts: Parts::new(remote), dock: Dock::new(None), desk, preferences, keeper, titled })
     }
 
     /// Keeps the layout, the theme, recent files and unsaved work in a folder, and takes up what is there.
     /// Without this, the window writes only the files that the user names.
-    pub fn remembering(mut self, folder: PathBuf, context: &Context) -> Self {
+    pub fn remembering(mut self, folder: PathBuf) -> Self {
         let read = Preferences::read(&folder).map_err(|error| self.parts.remote.notify(error.to_string()));
         self.preferences = read.unwrap_or_default();
         self.dock = Dock::new(self.preferences.layout.clone());
-        context.set_theme(self.preferences.theme);
-        context.set_zoom_factor(self.preferences.zoom);
         self.desk.recovery = Some(Recovery::start(folder.join("unsaved")));
         let keeper = Keeper::start(move |preferences: Preferences| preferences.write(&folder));
         self.keeper = Some((keeper, self.preferences.clone()));
@@ -123,6 +120,10 @@ impl Window {
 
 impl eframe::App for Window {
     fn logic(&mut self, context: &Context, _: &mut eframe::Frame) {
+        if self.titled.is_none() {
+            context.set_theme(self.preferences.theme);
+            context.set_zoom_factor(self.preferences.zoom);
+        }
         let Parts { remote, panes, history, colors, .. } = &mut self.parts;
         let (frames, pictures) = remote.receive();
         let status = &remote.snapshot.status;
@@ -135,10 +136,11 @@ impl eframe::App for Window {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let Self { parts, dock, desk, preferences, .. } = self;
-        let is_asking = desk.sheet.is_some() || parts.remote.snapshot.editing.conflict;
+        let is_asking = self.desk.sheet.is_some() || self.snapshot().editing.conflict;
         let pressed = if is_asking { None } else { Action::pressed(ui.ctx()) };
-        let chosen = Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, parts, dock)).inner;
+        let chosen = Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, &mut self.parts, &mut self.dock)).inner;
+        chosen.or(pressed).into_iter().for_each(|action| self.carry_out(action, ui.ctx()));
+        let Self { parts, dock, desk, preferences, .. } = self;
         let middle = CentralPanel::default().frame(egui::Frame::new().fill(ui.visuals().panel_fill));
         let pictures = middle.show(ui, |ui| dock.show(ui, parts)).inner;
         if !dock.shows(PROBLEMS) {
@@ -146,10 +148,6 @@ impl eframe::App for Window {
         }
         cards::show(ui.ctx(), pictures, &mut parts.remote, desk);
         desk.show(ui.ctx(), &mut parts.remote, &preferences.recent);
-        if let Some(action) = chosen.or(pressed) {
-            self.carry_out(action, ui.ctx());
-            ui.request_repaint();
-        }
         if !ui.input(|input| input.pointer.any_down() || input.is_scrolling()) {
             self.parts.remote.end_gesture();
             self.remember(ui.ctx());

@@ -115,6 +115,19 @@ fn volumes_layers_and_the_timeline_can_be_set_and_a_refused_text_stays() {
 }
 
 #[test]
+fn a_layer_is_added_and_removed_and_the_transfer_function_stays() {
+    let bench = Bench::new();
+    let options = flat_plugin(&bench, [0; 3]);
+    bench.write("plugins/flat/plugin.yaml", "version: 1\nlayers: 2\nsurfaces: true\n");
+    let mut user = User::opens(&scene(&bench, "type: flat\n    transfer: {unit: 3}"), options);
+    let layers = |user: &User| user.status().scene.viewports["main"].layers.clone();
+    let both = layers(user.clicks("Add a layer"));
+    assert_eq!(both.iter().map(|layer| layer.transfer.unit).collect::<Vec<_>>(), [Some(3.0), None]);
+    assert_eq!(layers(user.clicks("Remove Layer 2")), both[..1]);
+    assert!(layers(user.clicks("Surface"))[0].isosurface.is_some());
+}
+
+#[test]
 fn a_data_parameter_and_the_whole_text_are_typed_as_yaml() {
     let bench = Bench::new();
     let options = flat_plugin(&bench, [0; 3]);

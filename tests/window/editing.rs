@@ -124,6 +124,7 @@ fn a_file_that_changes_under_unsaved_edits_waits_for_a_choice() {
         let editing = after(&mut watched, Request::Resolve(choice)).snapshot.editing;
         assert_eq!(json!([value(&watched, SEED), value(&watched, ambient)]), expected);
         assert_eq!((editing.conflict, editing.unsaved), (false, choice != Choice::File));
+        assert_eq!(value(after(&mut watched, Request::Travel(Travel::Undo)), SEED), 3);
         after(&mut watched, Request::Save(path.clone()));
         assert!(read_to_string(path).unwrap().contains("# theirs"));
     }

@@ -23,7 +23,7 @@ impl User {
         let document = Document::open(path).unwrap();
         let harness = Harness::builder().with_size([900.0, 700.0]).build_eframe(|creation| {
             let window = Window::new(document, options, &creation.egui_ctx).unwrap();
-            home.into_iter().fold(window, |window, home| window.remembering(home.into(), &creation.egui_ctx))
+            home.into_iter().fold(window, |window, home| window.remembering(home.into()))
         });
         let mut user = Self(harness);
         user.waits();

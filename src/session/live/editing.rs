@@ -65,9 +65,12 @@ impl Worker {
 
     pub(super) fn travel(&mut self, travel: Travel) -> Result<()> {
         let (Some(next), left) = (self.revisions.next(travel), self.scene()) else { return Ok(()) };
+        let mut document = Document::clone(&next.document);
         // It may be from before the scene was saved under another name.
-        let is_elsewhere = (next.path(), next.is_on_disk()) != (left.path(), left.is_on_disk());
-        self.revise(if is_elsewhere { next.as_file(left.path())? } else { Document::clone(&next) })?;
+        if (document.path(), document.is_on_disk()) != (left.path(), left.is_on_disk()) {
+            document = document.as_file(left.path())?;
+        }
+        self.revise(if next.has_old_text { left.as_written().saying(document.tree())? } else { document })?;
         self.player.play(false);
         self.revisions.travel(travel, left);
         Ok(())
@@ -141,6 +144,7 @@ impl Worker {
             }
         }
         self.revisions.note_alone(before);
+        self.revisions.outdate_texts();
         self.revisions.note_file(fresh, choice == Choice::File || !was_unsaved);
         Ok(())
     }

@@ -41,8 +41,13 @@ pub enum Travel {
     Redo,
 }
 
-/// A scene, and the number of its revision.
-type State = (Arc<Document>, u64);
+#[derive(Clone)]
+pub(super) struct State {
+    pub document: Arc<Document>,
+    /// Whether another program has written the file since. Its comments must outlive an undo.
+    pub has_old_text: bool,
+    revision: u64,
+}
 
 #[derive(Clone)]
 pub(super) struct Revisions {
@@ -76,10 +81,11 @@ impl Revisions {
 
     /// Notes an edit of `before`. One that is no `work` can be undone, but needs no saving.
     pub fn note(&mut self, before: Document, is_work: bool) {
+        let before = self.state_of(before);
         let [past, future] = &mut self.stacks;
         if !std::mem::replace(&mut self.in_step, true) {
             past.drain(..past.len().saturating_sub(MAX_STEPS - 1));
-            past.push((before.into(), self.current));
+            past.push(before);
         }
         future.clear();
         if is_work {
@@ -102,14 +108,23 @@ impl Revisions {
         self.end_step();
     }
 
-    pub fn next(&self, travel: Travel) -> Option<Arc<Document>> {
-        self.stacks[travel as usize].last().map(|(document, _)| document.clone())
+    /// Notes that another program has written the file.
+    pub fn outdate_texts(&mut self) {
+        self.stacks.iter_mut().flatten().for_each(|state| state.has_old_text = true);
+    }
+
+    fn state_of(&self, document: Document) -> State {
+        State { document: document.into(), has_old_text: false, revision: self.current }
+    }
+
+    pub fn next(&self, travel: Travel) -> Option<&State> {
+        self.stacks[travel as usize].last()
     }
 
     /// Notes that [`Self::next`] has taken the place of `left`.
     pub fn travel(&mut self, travel: Travel, left: Document) {
-        let Some((_, revision)) = self.stacks[travel as usize].pop() else { return };
-        self.stacks[1 - travel as usize].push((left.into(), self.current));
-        (self.current, self.in_step) = (revision, false);
+        let (Some(next), left) = (self.stacks[travel as usize].pop(), self.state_of(left)) else { return };
+        self.stacks[1 - travel as usize].push(left);
+        (self.current, self.in_step) = (next.revision, false);
     }
 }
