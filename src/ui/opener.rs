@@ -32,7 +32,8 @@ fn texture_of(context: &Context, name: &str) -> Option<TextureHandle> {
     decoder.set_transformations(png::Transformations::ALPHA);
     let mut reader = decoder.read_info().ok()?;
     let mut bytes = vec![0; reader.output_buffer_size()?];
-    let frame = reader.next_frame(&mut bytes).ok().filter(|frame| frame.color_type == png::ColorType::Rgba)?;
+    let frame =
+        reader.next_frame(&mut bytes).ok().filter(|frame| frame.color_type == png::ColorType::Rgba)?;
     let image = ColorImage::from_rgba_unmultiplied([frame.width as usize, frame.height as usize], &bytes);
     Some(context.load_texture(name, image, TextureOptions::LINEAR))
 }

@@ -138,7 +138,8 @@ impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let is_asking = self.desk.sheet.is_some() || self.snapshot().editing.conflict;
         let pressed = if is_asking { None } else { Action::pressed(ui.ctx()) };
-        let chosen = Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, &mut self.parts, &mut self.dock)).inner;
+        let chosen =
+            Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, &mut self.parts, &mut self.dock)).inner;
         chosen.or(pressed).into_iter().for_each(|action| self.carry_out(action, ui.ctx()));
         let Self { parts, dock, desk, preferences, .. } = self;
         let middle = CentralPanel::default().frame(egui::Frame::new().fill(ui.visuals().panel_fill));

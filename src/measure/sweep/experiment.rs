@@ -202,7 +202,10 @@ fn factor(name: String, values: Value) -> Result<Factor, Flaw> {
             named.into_iter().map(|(label, set)| Level { label: label.into(), set }).collect()
         }
         _ => {
-            return Err((String::new(), "write a list of values, or names that each have keys to set".into()));
+            return Err((
+                String::new(),
+                "write a list of values, or names that each have keys to set".into(),
+            ));
         }
     };
     require(!levels.is_empty(), "", "it has no values")?;
