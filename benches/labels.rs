@@ -38,35 +38,44 @@ fn set_opacity(session: &mut Session, opacity: f64) -> Result<()> {
         .collect();
     let points = json!([{"value": 0, "opacity": 0}, {"value": 1, "opacity": opacity}]);
     session.apply(&Command::set("viewports.dvr.transfer.points", points))?;
-    (SIDES[1..].iter()).try_for_each(|side| session.apply(&Command::set(format!("viewports.{side}.params.labels"), &labels)))
+    (SIDES[1..].iter())
+        .try_for_each(|side| session.apply(&Command::set(format!("viewports.{side}.params.labels"), &labels)))
 }
 
 /// Each side's time in milliseconds, and its samples.
 fn measure(session: &mut Session, repeats: usize) -> Result<[(f64, f64); 3]> {
-    let pose = |_| session.apply(&Command::Orbit(360.0 / POSES as f64)).and_then(|()| session.draw(Draw::All));
+    let pose =
+        |_| session.apply(&Command::Orbit(360.0 / POSES as f64)).and_then(|()| session.draw(Draw::All));
     let frames = (0..(repeats + 1) * POSES).map(pose).collect::<Result<Vec<_>>>()?;
     let mean = |side: usize, figure: fn(&Row) -> f64| {
         let median = |pose: usize| {
-            let mut figures: Vec<_> = frames[POSES + pose..].iter().step_by(POSES).map(|frame| figure(&frame.rows[side])).collect();
+            let mut figures: Vec<_> =
+                frames[POSES + pose..].iter().step_by(POSES).map(|frame| figure(&frame.rows[side])).collect();
             figures.sort_by(f64::total_cmp);
             figures[figures.len() / 2]
         };
         (0..POSES).map(median).sum::<f64>() / POSES as f64
     };
-    Ok([0, 1, 2].map(|side| (mean(side, |row| row.gpu_ms), mean(side, |row| row.samples.unwrap_or(0) as f64))))
+    Ok([0, 1, 2]
+        .map(|side| (mean(side, |row| row.gpu_ms), mean(side, |row| row.samples.unwrap_or(0) as f64))))
 }
 
 fn main() -> Result<()> {
     let Arguments { volume, size, repeats, .. } = Arguments::parse();
-    let viewports: Value = SIDES.into_iter().map(|side| (side, json!({"type": side, "size": [size, size]}))).collect();
+    let viewports: Value =
+        SIDES.into_iter().map(|side| (side, json!({"type": side, "size": [size, size]}))).collect();
     let scene = json!({"volumes": {"volume": {"path": volume}}, "viewports": viewports});
-    let mut session = Session::open(&Document::parse(&scene.to_string(), "labels".as_ref())?, Options::default())?;
+    let mut session =
+        Session::open(&Document::parse(&scene.to_string(), "labels".as_ref())?, Options::default())?;
     session.wait_for_files()?;
     println!("{}, {}", session.adapter().name, session.adapter().driver);
     println!("opacity  side                 ms  over dvr  Msamples");
     for opacity in CASES {
         opacity.map_or(Ok(()), |opacity| set_opacity(&mut session, opacity))?;
-        let (case, sides) = (opacity.map_or("default".into(), |opacity| opacity.to_string()), measure(&mut session, repeats)?);
+        let (case, sides) = (
+            opacity.map_or("default".into(), |opacity| opacity.to_string()),
+            measure(&mut session, repeats)?,
+        );
         for (side, (ms, samples)) in SIDES.iter().zip(sides) {
             println!("{case:8} {side:14} {ms:8.3} {:9.2} {:9.1}", ms / sides[0].0, samples / 1e6);
         }

@@ -1,7 +1,7 @@
 // The label at a position in unit space, and how it looks there.
 #import voxbench::lighting::lit
-#import voxbench::sampling::{clamped, linear}
-#import voxbench::volume::volume
+#import voxbench::sampling::{clamped, filtered_in, linear}
+#import voxbench::volume::{is_missing, volume}
 #import labels::cells::{CROWDED, drawn_towards, vote}
 #import labels::placement::{in_labels, label_unit, placement}
 
@@ -50,7 +50,8 @@ fn look_of(label: u32) -> vec4f {
 
 // What a label's opacity is multiplied by.
 fn weight_at(position: vec3f) -> f32 {
-    return saturate(textureSampleLevel(weights, linear, clamped(label_unit(in_labels(position))), 0.0).r);
+    let texel = filtered_in(weights, label_unit(in_labels(position)));
+    return select(saturate(texel * placement.weight_scale + placement.weight_offset), 0.0, is_missing(texel));
 }
 
 // A label's colour under the light that falls on its boundary near a position.

@@ -10,6 +10,9 @@ struct Placement {
     // The grid whose blocks are skipped, and a voxel's edge in that grid's.
     skip_dims: vec3f,
     voxel_span: f32,
+    // Take a texel of `weights` to a weight.
+    weight_scale: f32,
+    weight_offset: f32,
 }
 
 @group(0) @binding(auto) var<uniform> placement: Placement;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use voxbench::glam::{DVec3, UVec3};
+use voxbench::glam::{DVec3, DVec4, UVec3};
 use voxbench::plugin::{
-    BLOCK, Narrowing, Request, Role, SetSpec, Source, Strategy, finest_grid, layer_marks,
+    BLOCK, Encoding, Narrowing, Request, Role, SetSpec, Source, Strategy, finest_grid, layer_marks,
 };
 use voxbench::strategy::reduction_factors;
 use voxbench::volume::{Scalar, Statistic};
@@ -66,6 +66,7 @@ impl<'a> Offerer<'a> {
         let fits_byte = self.labels.range[1] <= u8::MAX.into() && (is_low || header.scalar == Scalar::U8);
         let narrowed =
             |source, format| Arc::new(SetSpec::narrowed(source, dims_of(source), view.profile, format));
+        let as_stored = |source| Arc::new(SetSpec::voxels(source, dims_of(source), view.profile));
         let numbers = narrowed(&self.labels, if fits_byte { Narrowing::Whole8 } else { Narrowing::Whole16 });
 
         let mut strategy = Strategy::new(name).define("LABELS").bind("numbers", Role::Base, numbers.clone());
@@ -75,12 +76,15 @@ impl<'a> Offerer<'a> {
         if view.params.is_on("lighting") {
             strategy = strategy.bind("normals", Role::Guide, sets::normals(&numbers, smooth));
         }
+        let mut weight_encoding = Encoding::floats(&view.profile.abilities);
         if let Some(weights) = self.study.weights.as_ref().and_then(|name| view.source(name)) {
-            let format = if is_low { Narrowing::Share8 } else { Narrowing::Float16 };
-            strategy = strategy.define("WEIGHTED").bind("weights", Role::Base, narrowed(weights, format));
+            let set = if is_low { narrowed(weights, Narrowing::Share8) } else { as_stored(weights) };
+            strategy = strategy.define("WEIGHTED").bind("weights", Role::Base, set);
+            if !is_low {
+                weight_encoding = Encoding::new(weights.header(), &view.profile.abilities);
+            }
         }
-        let anatomy = view.layers.first().and_then(|layer| view.source(&layer.volume));
-        let anatomy = anatomy.map(|source| Arc::new(SetSpec::voxels(source, dims_of(source), view.profile)));
+        let anatomy = view.layers.first().and_then(|layer| view.source(&layer.volume)).map(as_stored);
         if let Some(voxels) = &anatomy {
             strategy = strategy.define("ANATOMY").define("ONE_SAMPLE_PER_TURN").bind(
                 "voxels",
@@ -92,7 +96,7 @@ impl<'a> Offerer<'a> {
         // The shared march skips blocks of the strategy's grid, so larger blocks are those of a coarser one.
         let voxel_span = f64::from(BLOCK) / view.params.number("block").unwrap_or(BLOCK.into());
         let skip_dims = (grid.as_dvec3() * voxel_span).ceil().as_uvec3();
-        let placement = self.placement(numbers.dims, skip_dims, voxel_span);
+        let placement = self.placement(numbers.dims, skip_dims, voxel_span, weight_encoding);
         if view.params.is_on("skip") {
             let marks = anatomy.map(|voxels| layer_marks(self.request, &[voxels], skip_dims));
             let distances = sets::distances(&numbers, skip_dims, &self.control, &placement, marks);
@@ -103,12 +107,16 @@ impl<'a> Offerer<'a> {
     }
 
     /// `Placement` of `placement.wgsl`.
-    fn placement(&self, label_dims: UVec3, skip_dims: UVec3, voxel_span: f64) -> Vec<u8> {
+    fn placement(&self, label_dims: UVec3, skip_dims: UVec3, voxel_span: f64, weights: Encoding) -> Vec<u8> {
         let (space, labels) = (self.request.view.staged.space, self.labels.header().grid);
         let to_labels = labels.resampled(label_dims).index_to_world.inverse() * space.unit_to_world();
         let columns = to_labels.to_cols_array_2d().into_iter();
         let units = space.spacing().min_element() / labels.spacing().min_element();
-        let rest = [(label_dims - 1).as_dvec3().extend(units), skip_dims.as_dvec3().extend(voxel_span)];
+        let rest = [
+            (label_dims - 1).as_dvec3().extend(units),
+            skip_dims.as_dvec3().extend(voxel_span),
+            DVec4::new(weights.scale, weights.offset, 0.0, 0.0),
+        ];
         let rows = columns.map(|column| DVec3::from(column).extend(0.0)).chain(rest);
         rows.flat_map(|row| row.as_vec4().to_array()).flat_map(f32::to_ne_bytes).collect()
     }

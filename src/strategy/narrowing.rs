@@ -1,6 +1,5 @@
 //! Voxels in a texture format that a render type chooses, whatever their file stores.
 
-use half::f16;
 use wgpu::TextureFormat;
 
 use crate::volume::{Rescale, Voxel, Voxels};
@@ -15,8 +14,6 @@ pub enum Narrowing {
     Whole16,
     /// 0 to 1 in steps of 1/255.
     Share8,
-    /// 16-bit floats.
-    Float16,
 }
 
 impl Narrowing {
@@ -26,7 +23,6 @@ impl Narrowing {
             Self::Whole8 => TextureFormat::R8Uint,
             Self::Whole16 => TextureFormat::R16Uint,
             Self::Share8 => TextureFormat::R8Unorm,
-            Self::Float16 => TextureFormat::R16Float,
         }
     }
 
@@ -36,9 +32,6 @@ impl Narrowing {
             Self::Whole8 => converted(voxels, rescale, u8::from_f64),
             Self::Whole16 => converted(voxels, rescale, u16::from_f64),
             Self::Share8 => converted(voxels, rescale, |value| u8::from_f64(value * 255.0)),
-            Self::Float16 => {
-                converted(voxels, rescale, |value| f16::from_f64(value).clamp(f16::MIN, f16::MAX).to_bits())
-            }
         }
     }
 }

@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Co
         });
         viewport.channel_note.iter().for_each(|note| _ = ui.add(Label::new(note).wrap()));
         ui.separator();
+        super::legend::show(ui, remote, selected);
         if !viewport.notes.is_empty() {
             section(ui, "Notes", true, |ui| {
                 viewport

@@ -1,8 +1,8 @@
 //! A render type's legend: the list of its parts, and the name of the one under the pointer.
 
 use eframe::egui::{
-    Align, Align2, Button, Checkbox, Color32, DragValue, Label, Layout, Rect, Response, Role, ScrollArea, Sense,
-    TextEdit, TextStyle, Ui, WidgetInfo, vec2,
+    Align, Align2, Button, Checkbox, Color32, DragValue, Label, Layout, Rect, Response, Role, ScrollArea,
+    Sense, TextEdit, TextStyle, Ui, WidgetInfo, vec2,
 };
 use glam::DVec2;
 use serde_json::{Value, json};
@@ -49,7 +49,11 @@ impl List<'_> {
         ui.horizontal(|ui| self.show_actions(ui, &found, &solo));
         let height = ui.spacing().interact_size.y;
         let room = ROWS_IN_VIEW * (height + ui.spacing().item_spacing.y);
-        let area = ScrollArea::vertical().id_salt(id).max_height(room).min_scrolled_height(room).auto_shrink([false, true]);
+        let area = ScrollArea::vertical()
+            .id_salt(id)
+            .max_height(room)
+            .min_scrolled_height(room)
+            .auto_shrink([false, true]);
         area.show_rows(ui, height, found.len(), |ui, rows| {
             for entry in &found[rows] {
                 ui.push_id(&entry.key, |ui| ui.horizontal(|ui| self.show_row(ui, entry, &solo)));
@@ -64,8 +68,10 @@ impl List<'_> {
     /// The ids that alone are drawn, if any.
     fn solo(&self) -> Vec<Value> {
         let Some(key) = &self.legend.solo_key else { return Vec::new() };
-        let confirmed: Vec<_> = self.legend.entries.iter().filter(|entry| entry.solo).map(|entry| &entry.id).collect();
-        serde_json::from_value(self.remote.value(&viewport_key(self.viewport, key), confirmed)).unwrap_or_default()
+        let confirmed: Vec<_> =
+            self.legend.entries.iter().filter(|entry| entry.solo).map(|entry| &entry.id).collect();
+        serde_json::from_value(self.remote.value(&viewport_key(self.viewport, key), confirmed))
+            .unwrap_or_default()
     }
 
     fn set_solo(&mut self, ids: Vec<Value>) {
@@ -79,7 +85,8 @@ impl List<'_> {
             let button = ui.small_button(title).accessible_name(format!("{title} the listed"));
             if button.on_hover_text(format!("{title} all that are listed")).clicked() {
                 let others = found.iter().filter(|entry| entry.visible != visible);
-                let values: Vec<_> = others.map(|entry| (self.key(entry, "visible"), json!(visible))).collect();
+                let values: Vec<_> =
+                    others.map(|entry| (self.key(entry, "visible"), json!(visible))).collect();
                 self.remote.set_all(values);
             }
         }
@@ -118,7 +125,9 @@ impl List<'_> {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if self.legend.solo_key.is_some() {
-                let button = ui.add(Button::selectable(is_solo, "Solo").small()).accessible_name(format!("Solo {caption}"));
+                let button = ui
+                    .add(Button::selectable(is_solo, "Solo").small())
+                    .accessible_name(format!("Solo {caption}"));
                 if button.clicked() {
                     let others = solo.iter().filter(|id| **id != entry.id).cloned();
                     self.set_solo(others.chain((!is_solo).then(|| entry.id.clone())).collect());
@@ -134,7 +143,9 @@ impl List<'_> {
             let is_drawn = is_solo || entry.visible && solo.is_empty();
             let color = if is_drawn { ui.visuals().text_color() } else { ui.visuals().weak_text_color() };
             ui.visuals_mut().override_text_color = Some(color);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(&caption).truncate()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(&caption).truncate())
+            });
         });
     }
 }
@@ -142,7 +153,12 @@ impl List<'_> {
 /// Faint parts need fine steps, so a drag changes it by a share of itself.
 fn opacity_field(opacity: &mut f64) -> DragValue<'_> {
     let speed = 0.02 * opacity.max(0.01);
-    DragValue::new(opacity).range(0.0..=1.0).speed(speed).min_decimals(2).max_decimals(3).update_while_editing(false)
+    DragValue::new(opacity)
+        .range(0.0..=1.0)
+        .speed(speed)
+        .min_decimals(2)
+        .max_decimals(3)
+        .update_while_editing(false)
 }
 
 /// Names the part of a viewport's picture that the pointer rests on.
@@ -152,7 +168,9 @@ pub fn name_pointed(ui: &Ui, picture: &Response, status: &Status, name: &str) {
     let Some((legend, pointer)) = viewport.legend.as_ref().zip(pointer) else { return };
     let offset = (pointer - area.center()) / area.height();
     let point = DVec2::new(offset.x.into(), (-offset.y).into());
-    let Some(entry) = legend.entry_at(&viewport.camera, &status.scene.viewports[name].clip, point) else { return };
+    let Some(entry) = legend.entry_at(&viewport.camera, &status.scene.viewports[name].clip, point) else {
+        return;
+    };
 
     let (painter, caption) = (ui.painter_at(area), entry.caption());
     let text = painter.layout_no_wrap(caption.clone(), TextStyle::Body.resolve(ui.style()), Color32::WHITE);
@@ -162,9 +180,17 @@ pub fn name_pointed(ui: &Ui, picture: &Response, status: &Status, name: &str) {
     let tag = Rect::from_min_size(corner, size);
     painter.rect_filled(tag, 3.0, Color32::from_black_alpha(200));
     if entry.color.is_some() {
-        painter.circle_filled(tag.left_center() + vec2(3.0 + swatch / 2.0, 0.0), 0.3 * swatch, of_background(entry.color));
+        painter.circle_filled(
+            tag.left_center() + vec2(3.0 + swatch / 2.0, 0.0),
+            0.3 * swatch,
+            of_background(entry.color),
+        );
     }
-    painter.galley(Align2::RIGHT_CENTER.align_size_within_rect(text.size(), tag.shrink(5.0)).min, text, Color32::WHITE);
+    painter.galley(
+        Align2::RIGHT_CENTER.align_size_within_rect(text.size(), tag.shrink(5.0)).min,
+        text,
+        Color32::WHITE,
+    );
     let response = ui.interact(tag, picture.id.with("pointed"), Sense::empty());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Under the pointer: {caption}")));
 }

@@ -19,6 +19,7 @@ mod inspector;
 mod keeper;
 mod layers;
 mod layout;
+mod legend;
 mod navigation;
 mod opener;
 mod outputs;

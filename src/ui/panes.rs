@@ -72,6 +72,7 @@ impl Panes {
         self.navigation.follow(&response, remote, name);
         self.paint_picture(ui, area, name, viewport.background);
         self.overlays.show(ui, &response, &snapshot, name, self.textures.get(name));
+        super::legend::name_pointed(ui, &response, &snapshot.status, name);
         badge::paint_causes(ui, area, &snapshot.status.viewports[name]);
         show_heading(ui, heading, &snapshot, name, colors);
         if name == self.selected && self.known.len() > 1 {

@@ -13,7 +13,9 @@ viewports:
 
 #[test]
 fn data_that_cannot_be_labels_is_refused() {
-    for (value, cause) in [(1.5, "fractional value 1.5"), (-2.0, "negative value -2"), (70_000.0, "large value 70000")] {
+    for (value, cause) in
+        [(1.5, "fractional value 1.5"), (-2.0, "negative value -2"), (70_000.0, "large value 70000")]
+    {
         let bench = Bench::new();
         bench.volume("map.npy", [3; 3], |at| if at.element_sum() == 6 { value } else { 1.0_f32 });
         bench.write("scene.yaml", SCENE);
@@ -55,7 +57,10 @@ fn layers_that_do_not_go_together_are_refused() {
     ] {
         let volumes = "volumes: {map: {path: map.npy}, other: {path: other.npy}}";
         let layers = format!("[{{volume: map, params: {{content: labels}}}}, {layer}]");
-        bench.write("scene.yaml", format!("{volumes}\nviewports: {{main: {{type: labels, layers: {layers}}}}}"));
+        bench.write(
+            "scene.yaml",
+            format!("{volumes}\nviewports: {{main: {{type: labels, layers: {layers}}}}}"),
+        );
         bench.run("check scene.yaml").fails(2, &["viewports.main.layers.1", cause]);
     }
 }

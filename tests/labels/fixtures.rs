@@ -31,7 +31,10 @@ pub fn assert_near(found: [f32; 4], expected: [f32; 4]) {
 /// Writes a VRDF file of 4^3 voxels, each of which has these channels: a value, or a label and its weight.
 pub fn write_vrdf(bench: &Bench, name: &str, channels: &[f32]) {
     let (mode, transfer) = match channels {
-        [_] => ("continuous", json!({"curve": [{"x": 0, "color": [1, 1, 0], "alpha": 0}, {"x": 1, "color": [1, 1, 0], "alpha": 1}]})),
+        [_] => (
+            "continuous",
+            json!({"curve": [{"x": 0, "color": [1, 1, 0], "alpha": 0}, {"x": 1, "color": [1, 1, 0], "alpha": 1}]}),
+        ),
         _ => {
             let colors = (1..).zip([[1, 0, 0], [0, 1, 0], [0, 0, 1]]);
             let entry = |(label, color)| json!({"label": f64::from(label), "color": color, "alpha": 0.5, "name": "part"});
@@ -41,6 +44,8 @@ pub fn write_vrdf(bench: &Bench, name: &str, channels: &[f32]) {
     let metadata = json!({"dim": UVec3::splat(4), "mode": mode, "channels": channels.len()});
     let voxels = channels.repeat(64).into_iter().flat_map(f32::to_le_bytes).collect();
     let blocks = [metadata.to_string().into_bytes(), transfer.to_string().into_bytes(), voxels];
-    let body = blocks.map(|block: Vec<u8>| [&(block.len() as u64).to_le_bytes(), block.as_slice()].concat()).concat();
+    let body = blocks
+        .map(|block: Vec<u8>| [&(block.len() as u64).to_le_bytes(), block.as_slice()].concat())
+        .concat();
     bench.write(name, [b"VRDF0001", &(body.len() as u64 + 16).to_le_bytes(), body.as_slice()].concat());
 }

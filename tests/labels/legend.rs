@@ -37,10 +37,14 @@ fn the_pointer_names_the_label_that_adds_most_of_those_that_are_drawn() {
 
 #[test]
 fn a_bare_label_file_opens_as_labels_with_its_names() {
-    for (file, count, first) in [("formats/vrdf/aal_5mm.vrdf", 116, "1 Precentral_L"), ("formats/vrdf/t1_lw.vrdf", 3, "1 label_1")] {
+    for (file, count, first) in
+        [("formats/vrdf/aal_5mm.vrdf", 116, "1 Precentral_L"), ("formats/vrdf/t1_lw.vrdf", 3, "1 label_1")]
+    {
         let Some(path) = test_data(file) else { return };
         let mut session = Session::open(&Document::open(&path).unwrap(), Options::default()).unwrap();
-        assert!(session.set("viewports.main.size", "[16, 16]").main().pixels.iter().any(|pixel| pixel[3] > 0.9));
+        assert!(
+            session.set("viewports.main.size", "[16, 16]").main().pixels.iter().any(|pixel| pixel[3] > 0.9)
+        );
         let viewport = &session.status().viewports["main"];
         let entries = &viewport.legend.as_ref().unwrap().entries;
         assert_eq!((&*viewport.plugin.name, entries.len(), &*entries[0].caption()), ("labels", count, first));

@@ -44,8 +44,9 @@ fn a_code_finds_its_file_in_the_cache_then_among_the_data_then_by_substring() {
 fn switching_back_uploads_nothing() {
     let bench = study();
     let mut session = bench.open(SCENE);
-    let uploads = ["t1c", "flair", "pet", "t1c", "flair", "pet"].map(|code| switch(&mut session, code).frame().rows[0].uploaded_bytes);
-    assert_eq!(uploads, [256, 256, 256, 0, 0, 0]);
+    let uploads = ["t1c", "flair", "pet", "t1c", "flair", "pet"]
+        .map(|code| switch(&mut session, code).frame().rows[0].uploaded_bytes);
+    assert_eq!(uploads, [64 * (2 + 4), 64 * (2 + 4), 64 * 4, 0, 0, 0]);
 }
 
 #[test]
@@ -64,7 +65,10 @@ fn a_switch_in_the_window_does_not_wait_for_the_file() {
 #[test]
 fn an_unknown_or_ambiguous_code_lists_what_was_found() {
     let bench = study();
-    for (code, cause) in [("dwi", "unknown modality `dwi`; those found are `case7_flair`, `pet`, `t1c`"), ("_lw", "`case7_flair`, `t1c`")] {
+    for (code, cause) in [
+        ("dwi", "unknown modality `dwi`; those found are `case7_flair`, `pet`, `t1c`"),
+        ("_lw", "`case7_flair`, `t1c`"),
+    ] {
         bench.write("scene.yaml", SCENE.replace("t1c", code));
         bench.run("check scene.yaml").fails(2, &["scene.yaml:7", "viewports.main.params.modality", cause]);
     }

@@ -7,6 +7,7 @@ mod fixtures;
 mod flows;
 mod forecast;
 mod layout;
+mod legend;
 mod live;
 mod rays;
 mod reload;
