@@ -128,11 +128,6 @@ impl Setup {
         })
     }
 
-    /// Whether a viewport's type has the parameter `step`.
-    pub fn takes_step(&self, viewport: &str) -> bool {
-        self.viewports[viewport].params.number("step").is_some()
-    }
-
     /// Whether a viewport reads a volume.
     pub(super) fn is_shown(&self, volume: &str) -> bool {
         self.readers_of(volume).next().is_some()

@@ -22,7 +22,7 @@ fn a_flaw_in_any_combination_is_found_before_the_first_run() {
         (&huge, "", &["limit of 100000 runs"]),
         (STEPS, "repeats: 0", &["repeats"]),
         (STEPS, "repeat: 2", &["did you mean `repeats`"]),
-        (STEPS, "reference: {step: 0}", &["reference", "step"]),
+        (STEPS, "reference: {set: {viewports.main.type: dvrr}}", &["reference", "did you mean `dvr`"]),
         (STEPS, "set: {device.bugdet: 1 MiB}", &["experiment.yaml:5", "did you mean `budget`"]),
     ];
     for (factors, more, message) in cases {

@@ -38,7 +38,7 @@ fn the_error_is_against_a_reference_that_the_timeline_cannot_spoil() {
     assert!(number(&rows[1], "max_error") < 2e-3 && number(&rows[1], "flip") < number(&rows[0], "flip"));
 
     bench.volume("slab.npy", [32; 3], |at| (at.x % 2 * 200) as u8);
-    bench.experiment("device.budget: [1 MiB]", "reference: {frames: 1, step: 0.5}");
+    bench.experiment("device.budget: [1 MiB]", "reference: {frames: 1}");
     let points = "--set=viewports.main.transfer.points=[{value: 120, color: [1, 0, 0], opacity: 0}, {value: 200, color: [1, 0, 0], opacity: 1}]";
     let psnr = |folder: &str, budget: &str| {
         let event = format!("--set=timeline.events=[{{at: 1, set: {{device.budget: {budget}}}}}]");
@@ -46,7 +46,7 @@ fn the_error_is_against_a_reference_that_the_timeline_cannot_spoil() {
         crate::program::Outcome::of(sweep.args([points, &event])).succeeds();
         number(&bench.csv(&format!("{folder}/results.csv"))[0], "psnr")
     };
-    assert_eq!(psnr("ample", "2 MiB"), f64::INFINITY);
+    assert!(psnr("ample", "2 MiB") > 50.0);
     assert!(psnr("squeezed", "1 KiB") < 30.0);
 }
 

@@ -21,7 +21,12 @@ pub struct Poses {
 impl Poses {
     /// One frame, and so no flicker.
     pub fn at(frame: u32) -> Self {
-        Self { frames: [frame].into(), followers: BTreeSet::new() }
+        Self::of([frame].into())
+    }
+
+    /// These frames, with no flicker.
+    pub fn of(frames: BTreeSet<u32>) -> Self {
+        Self { frames, followers: BTreeSet::new() }
     }
 
     /// So many frames, spread evenly over a timeline from its first; all of them if it has fewer.

@@ -126,7 +126,8 @@ impl Experiment {
             let setup = Setup::succeeding(earlier.as_ref(), &document, &registry).map_err(blame)?;
             then(&setup).map_err(blame)?;
             if let Some(reference) = &self.reference {
-                let checked = edited(&document, &reference.edits(&setup, 1.0))
+                let checked = reference
+                    .document(&document)
                     .and_then(|document| Setup::succeeding(Some(&setup), &document, &registry));
                 let place = self.design.describe(combination);
                 checked.map_err(|cause| self.file.error("reference", format!("for {place}: {cause}")))?;

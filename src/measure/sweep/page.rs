@@ -70,6 +70,14 @@ fn part(report: &mut Report, design: &Design, adapter: &Adapter, records: &[Reco
                 best.join("; ")
             );
             report.subsection("Error against time", &note);
+            let flaws: IndexSet<&str> =
+                cells.iter().map(|cell| cell.repeats[0].reference_flaws.as_str()).collect();
+            for flaw in flaws.into_iter().filter(|flaw| !flaw.is_empty()).take(MAX_THUMBNAILS) {
+                report.add(&element(
+                    "aside",
+                    &format!("Some errors are against a reference that is flawed: {flaw}."),
+                ));
+            }
             report.figure(&format!("{id}-front"), figure);
         }
         None => {

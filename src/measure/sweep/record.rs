@@ -75,6 +75,8 @@ pub struct Measures {
     pub ssim: Option<f64>,
     pub flip: Option<f64>,
     pub max_error: Option<f64>,
+    pub reference_step: Option<f64>,
     pub reference_flip: Option<f64>,
+    pub reference_flaws: String,
     pub clock: Option<Clock>,
 }

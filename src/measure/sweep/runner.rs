@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::Experiment;
 use super::record::{Adapter, Inputs, Measures, Record};
-use super::reference::{Pictures, Reference, References};
+use super::reference::References;
 use crate::gpu::Gpu;
-use crate::measure::compare::ImageError;
+use crate::measure::compare::{Convergence, ImageError, Reference};
 use crate::measure::pictures::enlarged;
 use crate::measure::playthrough::Playthrough;
 use crate::measure::report::{Thumbnail, Trace};
@@ -18,7 +18,7 @@ use crate::measure::table::Table;
 use crate::measure::{Provenance, Summary};
 use crate::session::{Options, Row};
 use crate::strategy::{EventKind, State};
-use crate::{Error, Result};
+use crate::{Error, Picture, Result};
 
 /// The runs up to this keep pictures and curves for the report, unless they are repeats.
 const PICTURED_RUNS: u32 = 24;
@@ -78,17 +78,15 @@ impl<'a> Runner<'a> {
         let provenance = Provenance::new(&play);
         record.inputs = inputs(&provenance, earlier)?;
 
-        let reference = spec.as_ref().map(|spec| self.references.of(spec, &mut play.session, &document));
-        let reference = reference.transpose()?;
-        play.switch(&document)?;
         (0..*warmup).try_for_each(|_| play.step().map(drop))?;
         play.rewind()?;
 
         let count = play.timeline.frames();
         let (mut tally, mut trace) = (Tally::new(count), Trace::new(count));
         // Errors are worked out afterwards: a GPU that idles between frames lowers its clocks.
-        let (mut pictures, mut counts) = (Pictures::new(), IndexMap::new());
-        for _ in 0..count {
+        let (mut pictures, mut counts) = (IndexMap::<_, Vec<_>>::new(), IndexMap::new());
+        let compared = spec.as_ref().map(|spec| spec.frames(&play.timeline)).unwrap_or_default();
+        for index in 0..count {
             let frame = play.step()?;
             frames.append(&frame.rows)?;
             tally.add(&frame);
@@ -97,9 +95,10 @@ impl<'a> Runner<'a> {
             if let Some(problem) = frame.events.iter().find(|event| event.kind == EventKind::Problem) {
                 record.error.get_or_insert(format!("frame {}: {}", frame.index, problem.reason));
             }
-            if record.error.is_none() && spec.as_ref().is_some_and(|spec| spec.compares(frame.index, count)) {
+            if record.error.is_none() && compared.contains(&index) {
                 for Row { viewport, .. } in frame.rows {
-                    pictures.insert((frame.index, viewport.clone()), play.session.picture(&viewport)?);
+                    let picture = play.session.picture(&viewport)?;
+                    pictures.entry(viewport).or_default().push((index, picture));
                 }
             }
         }
@@ -110,16 +109,18 @@ impl<'a> Runner<'a> {
         if record.error.is_some() {
             return Ok(());
         }
-        if let Some(reference) = reference {
-            record
-                .viewports
-                .iter_mut()
-                .try_for_each(|(name, measures)| judge(measures, name, &pictures, &reference))?;
-        }
         if record.run <= PICTURED_RUNS.min(design.combinations()) {
             record.thumbnails = Thumbnail::of_all(&mut play.session);
             record.traces =
                 trace.viewports.into_iter().map(|(name, times)| (name, (times.gpu, times.spread))).collect();
+        }
+        // This frees the run's sets, to make room for the references'.
+        play.rewind()?;
+        for name in play.session.scene().viewports.keys() {
+            if let (Some(spec), Some(pictures)) = (spec, pictures.get(name)) {
+                let reference = self.references.of(spec, &document, name, &self.options)?;
+                judge(&mut record.viewports[name], pictures, &reference)?;
+            }
         }
         self.play = Some(play);
         Ok(())
@@ -180,14 +181,19 @@ fn timed(counts: Measures, summary: &Summary, viewport: &str) -> Measures {
 }
 
 /// Adds a viewport's error against the reference.
-fn judge(measures: &mut Measures, viewport: &str, pictures: &Pictures, reference: &Reference) -> Result<()> {
-    let pairs = pictures.iter().filter(|((_, name), _)| name == viewport);
-    let pairs = pairs.filter_map(|(place, picture)| Some((picture, reference.pictures.get(place)?)));
-    let errors = pairs.map(|(picture, truth)| ImageError::between(&enlarged(picture, truth.size), truth));
+fn judge(measures: &mut Measures, pictures: &[(u32, Picture)], reference: &Reference) -> Result<()> {
+    let errors = pictures.iter().map(|(frame, picture)| {
+        let truth = reference.picture(*frame)?;
+        ImageError::between(&enlarged(picture, truth.size), truth)
+    });
     let Some(error) = ImageError::pooled(&errors.collect::<Result<Vec<_>>>()?) else { return Ok(()) };
     measures.psnr = if error.psnr.is_finite() { error.psnr.into() } else { "inf".into() };
     (measures.ssim, measures.flip, measures.max_error) =
         (error.ssim, Some(error.flip), Some(error.max_error));
-    measures.reference_flip = reference.doubt.get(viewport).copied();
+    let Convergence { halvings, converged, losses, .. } = &reference.convergence;
+    (measures.reference_step, measures.reference_flip) =
+        halvings.last().map(|last| (last.step, last.change.flip)).unzip();
+    let flaws = (!converged).then_some("not converged").into_iter().chain(losses.iter().map(String::as_str));
+    measures.reference_flaws = Vec::from_iter(flaws).join("; ");
     Ok(())
 }
