@@ -14,6 +14,7 @@ Examples:
   voxbench render my.yaml -o picture.png    draw one frame
   voxbench plugin new x-ray                 start a render type
   voxbench replay head -o run --set 'device.budget=8 MiB'
+  voxbench run                              scrub through that run in the window
 
 Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable GPU or the device was lost,
 130 interrupted.";
@@ -22,8 +23,8 @@ Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable GPU or the devic
 #[derive(Parser)]
 #[command(name = "voxbench", version, after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A scene file, a volume or a built-in scene, to open in the window
-    #[arg(value_name = "SCENE or VOLUME")]
+    /// A scene file, a volume, a built-in scene or a run's folder, to open in the window
+    #[arg(value_name = "SCENE, VOLUME or RUN_DIR")]
     pub scene: Option<PathBuf>,
     #[command(subcommand)]
     pub action: Option<Action>,

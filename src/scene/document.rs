@@ -103,6 +103,11 @@ impl Document {
         merged
     }
 
+    /// The dotted keys to set, and their values, so that it says what another does.
+    pub fn changes_to(&self, other: &Self) -> indexmap::IndexMap<String, Value> {
+        changes("", &self.tree, &other.tree).into_iter().collect()
+    }
+
     /// The same text, with the edits that make it say `tree`.
     pub fn saying(&self, tree: &Value) -> Result<Self> {
         let mut edited = self.clone();

@@ -14,13 +14,14 @@ pub enum Action {
     Duplicate,
     Enlarge,
     Play,
+    Record,
     Help,
 }
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A key with Shift comes first, since egui also takes it for the same key without.
-const ACTIONS: [(Action, &str, Modifiers, Key); 11] = [
+const ACTIONS: [(Action, &str, Modifiers, Key); 12] = [
     (Action::Open, "Open…", Modifiers::COMMAND, Key::O),
     (Action::SaveAs, "Save as…", SHIFTED, Key::S),
     (Action::Save, "Save", Modifiers::COMMAND, Key::S),
@@ -30,6 +31,7 @@ const ACTIONS: [(Action, &str, Modifiers, Key); 11] = [
     (Action::Duplicate, "Duplicate the viewport", Modifiers::COMMAND, Key::D),
     (Action::Enlarge, "Enlarge the viewport", Modifiers::COMMAND, Key::E),
     (Action::Play, "Play or pause", Modifiers::NONE, Key::Space),
+    (Action::Record, "Record or stop", Modifiers::COMMAND, Key::R),
     (Action::Help, "Keys and mouse", Modifiers::NONE, Key::F1),
     (Action::Quit, "Quit", Modifiers::COMMAND, Key::Q),
 ];

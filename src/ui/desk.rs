@@ -7,6 +7,7 @@ use eframe::egui::{Context, Frame, Id, Modal, Sides, Ui, ViewportCommand};
 use super::actions::show_help;
 use super::opener::Opener;
 use super::outputs::{SaveAs, Shoot};
+use super::recording::RecordAs;
 use super::recovery::Recovery;
 use super::remote::Remote;
 use crate::formats::presets;
@@ -23,6 +24,7 @@ pub enum Sheet {
     Open(Opener),
     SaveAs(SaveAs),
     Screenshot(Shoot),
+    Record(RecordAs),
     Help,
     Unsaved,
 }
@@ -118,7 +120,7 @@ impl Desk {
         {
             return self.show_conflict(context, remote);
         }
-        let (mut opened, mut saved, mut shot) = (None, None, None);
+        let (mut opened, mut saved, mut shot, mut recorded) = (None, None, None, None);
         let cancel = Some("Cancel");
         let is_dismissed = match &mut self.sheet {
             None => false,
@@ -131,6 +133,7 @@ impl Desk {
             Some(Sheet::Screenshot(sheet)) => {
                 modal(context, "Screenshot", cancel, |ui| shot = sheet.show(ui))
             }
+            Some(Sheet::Record(sheet)) => modal(context, "Record", cancel, |ui| recorded = sheet.show(ui)),
             Some(Sheet::Help) => modal(context, "Keys and mouse", Some("Done"), show_help),
             Some(Sheet::Unsaved) => {
                 modal(context, "Unsaved changes", cancel, |ui| self.ask_to_save(ui, remote))
@@ -141,6 +144,10 @@ impl Desk {
         }
         opened.into_iter().for_each(|path| self.leave(Departure::Open(path), context, remote));
         saved.into_iter().for_each(|path| self.save_as(path, remote));
+        if recorded.is_some() {
+            remote.send(Request::Record(recorded));
+            (self.sheet, remote.note) = (None, None);
+        }
         if let Some(shot) = shot {
             remote.note = Some(format!("Drawing {}…", name_of(&shot.path)));
             remote.send(Request::Screenshot(shot));

@@ -30,8 +30,13 @@ mod params;
 mod plots;
 mod preferences;
 mod problems;
+mod recording;
 mod recovery;
 mod remote;
+mod run_facts;
+mod run_scrubber;
+mod run_seeker;
+mod run_window;
 mod theme;
 mod tiles;
 mod toolbar;
@@ -40,8 +45,10 @@ mod viewports;
 mod window;
 
 use eframe::egui;
+pub use run_window::RunWindow;
 pub use window::Window;
 
+use crate::measure::StoredRun;
 use crate::scene::Document;
 use crate::session::Options;
 use crate::{Error, Result};
@@ -54,11 +61,23 @@ pub fn run(document: Document, options: Options) -> Result<()> {
         Some(folder) => window.remembering(folder),
         None => window,
     };
+    open("voxbench", context, window)
+}
+
+/// Shows a stored run, whose scene is `document`, until the user closes the window.
+pub fn scrub(run: StoredRun, document: Document, options: Options) -> Result<()> {
+    let (context, title) = (egui::Context::default(), format!("{} - voxbench", run.path().display()));
+    let mut window = RunWindow::new(run, document, options, &context)?;
+    window.preferences = preferences::user_folder().and_then(|folder| preferences::Preferences::read(&folder).ok()).unwrap_or_default();
+    open(&title, context, window)
+}
+
+fn open(title: &str, context: egui::Context, window: impl eframe::App) -> Result<()> {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_min_inner_size([800.0, 500.0]);
     // Dithering would change the pictures' pixels.
     let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    eframe::run_native_ext("voxbench", native, Some(context), Box::new(|_| Ok(Box::new(window)))).map_err(
+    eframe::run_native_ext(title, native, Some(context), Box::new(|_| Ok(Box::new(window)))).map_err(
         |cause| {
             Error::Gpu(format!("cannot open a window: {cause}\n`render` and `replay` work without a display"))
         },

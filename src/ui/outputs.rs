@@ -11,10 +11,10 @@ use crate::files::folder_of;
 use crate::scene::{Document, MAX_IMAGE_EDGE};
 use crate::session::{Screenshot, Snapshot};
 
-const WIDTH: f32 = 520.0;
+pub const WIDTH: f32 = 520.0;
 
 /// A name beside what was opened.
-fn suggestion(document: &Document, ending: &str) -> PathBuf {
+pub fn suggestion(document: &Document, ending: &str) -> PathBuf {
     let path = std::path::absolute(document.path()).unwrap_or_default();
     let stem = path.file_prefix().unwrap_or_default().to_string_lossy();
     path.with_file_name(format!("{stem}{ending}"))
@@ -24,6 +24,7 @@ fn suggestion(document: &Document, ending: &str) -> PathBuf {
 fn ask_for_target(
     ui: &mut Ui,
     field: &mut PathField,
+    verb: &str,
     flaw: impl Fn(&Path) -> Option<&'static str>,
 ) -> Option<PathBuf> {
     let entered = field.show(ui, "File", "", &[Wanted::NewFile]).is_some();
@@ -32,13 +33,17 @@ fn ask_for_target(
     let exists = path.exists();
     let row = ui.horizontal(|ui| {
         let clicked =
-            ui.add_enabled(flaw.is_none(), Button::new(if exists { "Replace" } else { "Save" })).clicked();
+            ui.add_enabled(flaw.is_none(), Button::new(if exists { "Replace" } else { verb })).clicked();
         if let Some(warning) = flaw.or(exists.then_some("A file of this name exists.")) {
             ui.colored_label(ALARM, warning);
         }
         clicked
     });
     (row.inner || entered && flaw.is_none() && !exists).then_some(path)
+}
+
+pub fn ask_for_scene_file(ui: &mut Ui, field: &mut PathField, verb: &str) -> Option<PathBuf> {
+    ask_for_target(ui, field, verb, |path| (!Document::is_scene_file(path)).then_some("The name must end in .yaml."))
 }
 
 pub struct SaveAs(PathField);
@@ -51,9 +56,7 @@ impl SaveAs {
     pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         ui.set_width(WIDTH);
         ui.label("A scene names its volumes by path; they are not copied.");
-        ask_for_target(ui, &mut self.0, |path| {
-            (!Document::is_scene_file(path)).then_some("The name must end in .yaml.")
-        })
+        ask_for_scene_file(ui, &mut self.0, "Save")
     }
 }
 
@@ -95,6 +98,6 @@ impl Shoot {
         });
         ui.checkbox(&mut self.shot.transparent, "Transparent background");
         let flaw = |path: &Path| PictureFormat::of(path).err().map(|_| "The name must end in .png or .npy.");
-        Some(Screenshot { path: ask_for_target(ui, &mut self.path, flaw)?, ..self.shot.clone() })
+        Some(Screenshot { path: ask_for_target(ui, &mut self.path, "Save", flaw)?, ..self.shot.clone() })
     }
 }

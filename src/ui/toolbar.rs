@@ -25,6 +25,7 @@ pub fn show(ui: &mut Ui, parts: &mut Parts, dock: &mut Dock) -> Option<Action> {
         panes.overlays.show_chooser(ui, &panes.selected);
         ui.separator();
         action = show_playback(ui, remote).or(action);
+        action = super::recording::show_button(ui, &remote.snapshot).or(action);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_status(ui, remote));
         action
     });

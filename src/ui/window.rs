@@ -1,5 +1,6 @@
 //! The window as a whole: it passes news to its parts, and carries out what menus and keys ask for.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, CentralPanel, Context, Panel, Ui, ViewportCommand};
@@ -12,13 +13,14 @@ use super::layout::Pane;
 use super::opener::Opener;
 use super::outputs::{SaveAs, Shoot};
 use super::preferences::Preferences;
+use super::recording::RecordAs;
 use super::recovery::Recovery;
 use super::remote::Remote;
 use super::tiles::{PROBLEMS, Parts};
 use super::{cards, problems, theme, toolbar, viewports};
 use crate::Result;
 use crate::scene::{DEFAULT_SCENE, Document};
-use crate::session::{Options, Request, Snapshot, Travel};
+use crate::session::{DisplayPicture, Frame, Options, Request, Snapshot, Travel};
 
 /// The whole interface, as an [`eframe::App`].
 pub struct Window {
@@ -30,7 +32,10 @@ pub struct Window {
     keeper: Option<(Keeper<Preferences>, Preferences)>,
     /// The scene that the title names, and whether it says that there is unsaved work.
     titled: Option<(PathBuf, bool)>,
+    observer: Option<Box<Observer>>,
 }
+
+type Observer = dyn FnMut(&[Frame], &HashMap<String, DisplayPicture>);
 
 impl Window {
     /// Starts a session that repaints `context` whenever it has news.
@@ -42,7 +47,7 @@ impl Window {
         }
         let (desk, preferences, keeper, titled) = Default::default();
         theme::install(context);
-        Ok(Self { parts: Parts::new(remote), dock: Dock::new(None), desk, preferences, keeper, titled })
+        Ok(Self { parts: Parts::new(remote), dock: Dock::new(None), desk, preferences, keeper, titled, observer: None })
     }
 
     /// Keeps the layout, the theme, recent files and unsaved work in a folder, and takes up what is there.
@@ -55,6 +60,11 @@ impl Window {
         let keeper = Keeper::start(move |preferences: Preferences| preferences.write(&folder));
         self.keeper = Some((keeper, self.preferences.clone()));
         self
+    }
+
+    /// Has the frames and pictures that reach the window passed on, from now on.
+    pub fn observe(&mut self, observer: impl FnMut(&[Frame], &HashMap<String, DisplayPicture>) + 'static) {
+        self.observer = Some(Box::new(observer));
     }
 
     /// The session as the window last heard of it.
@@ -82,6 +92,8 @@ impl Window {
             Action::Duplicate => viewports::duplicate(remote, &panes.selected),
             Action::Enlarge => self.dock.toggle_enlarged(Pane::Viewport(panes.selected.clone())),
             Action::Play => _ = remote.send(Request::Play(!remote.snapshot.playback.playing)),
+            Action::Record if remote.snapshot.recorded_frames.is_some() => _ = remote.send(Request::Record(None)),
+            Action::Record => desk.sheet = Some(Sheet::Record(RecordAs::new(&remote.snapshot.document))),
             Action::Help => desk.sheet = Some(Sheet::Help),
         }
     }
@@ -126,6 +138,7 @@ impl eframe::App for Window {
         }
         let Parts { remote, panes, history, colors, .. } = &mut self.parts;
         let (frames, pictures) = remote.receive();
+        self.observer.iter_mut().for_each(|observer| observer(&frames, &pictures));
         let status = &remote.snapshot.status;
         frames.iter().for_each(|frame| history.record(frame));
         history.keep_viewports(|name| status.viewports.contains_key(name));

@@ -10,7 +10,9 @@ mod layout;
 mod legend;
 mod live;
 mod rays;
+mod recording;
 mod reload;
+mod runs;
 #[allow(dead_code, reason = "the engine's tests use the rest")]
 #[path = "../engine/slab.rs"]
 mod slab;

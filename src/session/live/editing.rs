@@ -23,7 +23,7 @@ impl Worker {
     }
 
     pub(super) fn edit(&mut self, command: &Command) -> Result<()> {
-        let Command::Set { values, .. } = command else { return self.session.apply(command) };
+        let Command::Set { values, .. } = command else { return self.apply(command) };
         let before = self.scene();
         let sets_only = |parts: &[&str]| {
             values.keys().all(|key| part_of_viewport(key, &before).is_some_and(|part| parts.contains(&part)))

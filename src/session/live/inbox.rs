@@ -23,6 +23,10 @@ pub(super) enum Message {
 }
 
 impl Message {
+    fn ends_patience(&self) -> bool {
+        matches!(self, Self::Quit | Self::Request(_, Request::Record(_)))
+    }
+
     /// Whether carrying out `earlier` just before this one would leave no trace.
     fn supersedes(&self, earlier: &Self) -> bool {
         match (self, earlier) {
@@ -49,12 +53,14 @@ pub(super) struct Inbox {
     receiver: Receiver<Message>,
     waiting: Vec<Message>,
     cancel: Arc<AtomicBool>,
+    /// Whether edits let even a slow frame finish.
+    pub patient: bool,
 }
 
 impl Inbox {
     pub fn new(cancel: Arc<AtomicBool>) -> Self {
         let (sender, receiver) = channel();
-        Self { sender, receiver, waiting: Vec::new(), cancel }
+        Self { sender, receiver, waiting: Vec::new(), cancel, patient: false }
     }
 
     pub fn sender(&self) -> Sender<Message> {
@@ -98,10 +104,15 @@ impl Inbox {
 
     fn listen(&mut self, dispensable: bool) {
         let (start, mut give_up) = (Instant::now(), None);
+        let mut is_patient = self.patient && !dispensable;
         loop {
             match self.receive(give_up.take()) {
                 Some(Message::FrameEnded) => return self.cancel.store(false, Ordering::Relaxed),
+                Some(message) if is_patient && !message.ends_patience() => {
+                    self.queue(message);
+                }
                 Some(message) => {
+                    is_patient = false;
                     give_up = Some(match dispensable || message == Message::Quit {
                         true => start,
                         false => (start + SLOW_FRAME).max(Instant::now() + GESTURE_GAP),

@@ -4,6 +4,7 @@ mod editing;
 mod inbox;
 mod opening;
 mod player;
+mod recorder;
 mod revisions;
 mod screenshot;
 mod studies;
@@ -63,6 +64,8 @@ pub enum Request {
     },
     /// Saves a picture. [`Updates::notes`] or [`Updates::errors`] tells when it is done.
     Screenshot(Screenshot),
+    /// Starts to record into a scene file, which is replaced, or with none stops and writes it.
+    Record(Option<PathBuf>),
     /// Plays or pauses the scene's timeline.
     Play(bool),
     /// Says what to find out beside the pictures, from now on.
@@ -101,6 +104,8 @@ pub struct Snapshot {
     pub adapter: AdapterReport,
     /// Where the timeline stands.
     pub playback: Playback,
+    /// How many frames have been recorded, while it records.
+    pub recorded_frames: Option<u32>,
     /// What is still to be drawn.
     pub need: Need,
     /// The last request that has been carried out or refused.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::inbox::{Inbox, Message};
 use super::opening::{Fallback, Progress};
 use super::player::Player;
+use super::recorder::Recorder;
 use super::revisions::Revisions;
 use super::screenshot::Shooting;
 use super::versions::Saves;
@@ -29,6 +30,7 @@ pub(super) struct Worker {
     pub inbox: Inbox,
     pub outbox: Arc<Outbox>,
     pub player: Player,
+    pub recorder: Option<Recorder>,
     answered: Ticket,
     pub findings: Findings,
     pub saves: Saves,
@@ -66,6 +68,7 @@ impl Worker {
         let mut worker = Self {
             session,
             player: Player::new(Timeline::read(document)?),
+            recorder: None,
             answered: Ticket::default(),
             findings: Findings::default(),
             saves: Saves::default(),
@@ -93,10 +96,13 @@ impl Worker {
         loop {
             let messages = self.inbox.take(self.next_frame().map(|(due, _)| due).or(self.next_study()));
             if messages.contains(&Message::Quit) {
-                return;
+                // The window is gone, and with it the place for messages.
+                return self.stop_recording().unwrap_or_else(|error| eprintln!("error: {error}"));
             }
             if !messages.is_empty() {
                 messages.into_iter().for_each(|message| self.answer(message));
+                let ended = self.end_recording_if_due();
+                self.report(ended);
                 self.last_message = Instant::now();
                 self.publish(None);
             }
@@ -157,6 +163,7 @@ impl Worker {
             registry: self.session.registry().clone(),
             adapter: self.session.adapter().clone(),
             playback: self.player.playback,
+            recorded_frames: self.recorded_frames(),
             need: self.need(),
             answered: self.answered,
             findings: self.findings.clone(),
@@ -214,6 +221,8 @@ impl Worker {
         match request {
             Request::Apply(command) => self.edit(&command)?,
             Request::Play(playing) => self.player.play(playing && !matches!(self.device, Health::Failed(_))),
+            Request::Record(Some(path)) => self.start_recording(&path)?,
+            Request::Record(None) => self.stop_recording()?,
             Request::Study(interest) => self.findings.turn_to(interest, &mut self.session)?,
             Request::Open(path) => self.open_path(&path)?,
             Request::StopOpening => self.stop_opening()?,
@@ -231,14 +240,16 @@ impl Worker {
         Ok(())
     }
 
-    fn draw(&mut self, draw: Draw) {
+    fn draw(&mut self, draw: Draw<'static>) {
         let start = Instant::now();
         if self.player.playback.playing {
-            let played = self.player.advance().iter().try_for_each(|command| self.session.apply(command));
+            let played = self.player.advance().iter().try_for_each(|command| self.apply(command));
             self.player.playback.playing &= played.is_ok();
             self.report(played);
         }
-        let drawn = self.inbox.during(draw == Draw::Refine, || self.session.draw(draw)).and_then(|frame| {
+        let (is_dispensable, draw) = (draw == Draw::Refine, self.as_recorded(draw));
+        let drawn = self.inbox.during(is_dispensable, || self.session.draw(draw)).and_then(|frame| {
+            self.record_frame(draw);
             self.saves.hear(&frame, &self.session);
             let pictures = if self.fall_back_if_unreadable() { Vec::new() } else { self.pictures(&frame)? };
             Ok((frame, pictures))
