@@ -4,6 +4,7 @@ use super::{Session, Setup};
 use crate::Result;
 use crate::gpu::Store;
 use crate::pacing::Tape;
+use crate::plugin::Registry;
 use crate::scene::Document;
 use crate::strategy::Planner;
 
@@ -25,6 +26,12 @@ impl Session {
     /// Goes to frame 0 of a scene as if it had just been opened: no set is resident, and nothing is known
     /// of time. Pipelines are kept, and so are volumes that reading again would not change.
     pub fn restart(&mut self, document: &Document) -> Result<()> {
+        // A script that has failed stays stopped, and in a replay it must fail on its own frame.
+        let has_stopped =
+            self.setup.viewports.values().any(|resolved| !resolved.plugin.problems().is_empty());
+        if has_stopped && !self.options.interactive {
+            self.registry = Registry::load(&self.options.locations)?;
+        }
         self.setup = Setup::succeeding(Some(&self.setup), document, &self.registry)?;
         self.viewports.clear();
         self.planner = Planner::default();

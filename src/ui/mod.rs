@@ -68,7 +68,9 @@ pub fn run(document: Document, options: Options) -> Result<()> {
 pub fn scrub(run: StoredRun, document: Document, options: Options) -> Result<()> {
     let (context, title) = (egui::Context::default(), format!("{} - voxbench", run.path().display()));
     let mut window = RunWindow::new(run, document, options, &context)?;
-    window.preferences = preferences::user_folder().and_then(|folder| preferences::Preferences::read(&folder).ok()).unwrap_or_default();
+    window.preferences = preferences::user_folder()
+        .and_then(|folder| preferences::Preferences::read(&folder).ok())
+        .unwrap_or_default();
     open(&title, context, window)
 }
 

@@ -43,7 +43,9 @@ fn ask_for_target(
 }
 
 pub fn ask_for_scene_file(ui: &mut Ui, field: &mut PathField, verb: &str) -> Option<PathBuf> {
-    ask_for_target(ui, field, verb, |path| (!Document::is_scene_file(path)).then_some("The name must end in .yaml."))
+    ask_for_target(ui, field, verb, |path| {
+        (!Document::is_scene_file(path)).then_some("The name must end in .yaml.")
+    })
 }
 
 pub struct SaveAs(PathField);

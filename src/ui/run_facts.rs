@@ -42,20 +42,28 @@ fn show_row(ui: &mut Ui, row: &Row) {
         ("Uploaded", Some(Bytes(row.uploaded_bytes).to_string())),
         ("Quality", row.quality.map(word)),
     ];
-    Grid::new(&row.viewport).num_columns(2).min_col_width(70.0).min_row_height(0.0).spacing([8.0, 2.0]).show(ui, |ui| {
-        for (name, value) in facts {
-            ui.weak(name);
-            ui.add(Label::new(value.unwrap_or("–".into())).truncate());
-            ui.end_row();
-        }
-    });
+    Grid::new(&row.viewport).num_columns(2).min_col_width(70.0).min_row_height(0.0).spacing([8.0, 2.0]).show(
+        ui,
+        |ui| {
+            for (name, value) in facts {
+                ui.weak(name);
+                ui.add(Label::new(value.unwrap_or("–".into())).truncate());
+                ui.end_row();
+            }
+        },
+    );
     // One line whatever it says, so that nothing below it jumps from frame to frame.
     ui.add(Label::new(RichText::new(&row.quality_causes).weak()).truncate());
 }
 
 fn show_event(ui: &mut Ui, event: &Event) {
-    let parts = [word(event.kind), event.set.clone(), event.bytes.map(|bytes| Bytes(bytes).to_string()).unwrap_or_default()];
-    let title = RichText::new(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "));
+    let parts = [
+        word(event.kind),
+        event.set.clone(),
+        event.bytes.map(|bytes| Bytes(bytes).to_string()).unwrap_or_default(),
+    ];
+    let title =
+        RichText::new(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "));
     let is_trouble = matches!(event.kind, EventKind::Problem | EventKind::Thrash | EventKind::Refuse);
     ui.label(if is_trouble { title.color(ALARM) } else { title });
     ui.add(Label::new(RichText::new(&event.reason).weak()).wrap());

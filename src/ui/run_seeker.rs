@@ -1,8 +1,8 @@
 //! Gets the pictures of a stored run's frames on a thread, the most recently wanted first.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use eframe::egui::{Color32, ColorImage, Context};
@@ -32,7 +32,11 @@ pub struct Seeker {
 }
 
 fn image(picture: &Picture) -> Arc<ColorImage> {
-    let bytes: Vec<u8> = picture.pixels.iter().flat_map(|pixel| pixel.map(|channel| (channel.min(pixel[3]) * 255.0 + 0.5) as u8)).collect();
+    let bytes: Vec<u8> = picture
+        .pixels
+        .iter()
+        .flat_map(|pixel| pixel.map(|channel| (channel.min(pixel[3]) * 255.0 + 0.5) as u8))
+        .collect();
     ColorImage::from_rgba_premultiplied(picture.size.to_array().map(|edge| edge as usize), &bytes).into()
 }
 
@@ -41,7 +45,9 @@ fn read(run: &StoredRun, frame: &Frame) -> Option<Result<Still>> {
     let picture = |row: &Row| {
         let file = run.picture_file(frame.index, &row.viewport)?;
         Some(read_picture(&file).transpose()?.map(|mut picture| {
-            picture.pixels.iter_mut().for_each(|pixel| *pixel = [pixel[0], pixel[1], pixel[2], 1.0].map(|channel| channel * pixel[3]));
+            picture.pixels.iter_mut().for_each(|pixel| {
+                *pixel = [pixel[0], pixel[1], pixel[2], 1.0].map(|channel| channel * pixel[3])
+            });
             (row.viewport.clone(), image(&picture), of_background(None))
         }))
     };
@@ -52,7 +58,9 @@ fn read(run: &StoredRun, frame: &Frame) -> Option<Result<Still>> {
 fn draw(reproduction: &mut Reproduction, frame: u32) -> Result<Still> {
     let Sought { pictures, difference, .. } = reproduction.seek(frame)?;
     let viewports = &reproduction.scene().viewports;
-    let pictures = pictures.iter().map(|(name, picture)| (name.clone(), image(picture), of_background(viewports[name].background)));
+    let pictures = pictures
+        .iter()
+        .map(|(name, picture)| (name.clone(), image(picture), of_background(viewports[name].background)));
     let difference = difference.map(|how| format!("this frame differs from the run: {how}"));
     let doubts = reproduction.changed_inputs().into_iter().chain(reproduction.notes()).chain(difference);
     Ok(Still { frame, pictures: pictures.collect(), doubts: doubts.collect() })
@@ -60,7 +68,8 @@ fn draw(reproduction: &mut Reproduction, frame: u32) -> Result<Still> {
 
 impl Seeker {
     pub fn start(run: StoredRun, document: Document, options: Options, context: Context) -> Self {
-        let ((wishes, wished), (found, stills), cancel) = (channel::<Frame>(), channel(), options.cancel.clone());
+        let ((wishes, wished), (found, stills), cancel) =
+            (channel::<Frame>(), channel(), options.cancel.clone());
         let thread = std::thread::spawn(move || {
             let mut reproduction = None;
             while let Ok(first) = wished.recv() {
@@ -68,9 +77,13 @@ impl Seeker {
                 let frame = stored.index as u32;
                 let drawn = read(&run, &stored).unwrap_or_else(|| {
                     let open = || Reproduction::open(run.clone(), &document, options.clone());
-                    draw(reproduction.get_or_insert_with(open).as_mut().map_err(|error| error.clone())?, frame)
+                    draw(
+                        reproduction.get_or_insert_with(open).as_mut().map_err(|error| error.clone())?,
+                        frame,
+                    )
                 });
-                let failed = |error: Error| Still { frame, pictures: Vec::new(), doubts: vec![error.to_string()] };
+                let failed =
+                    |error: Error| Still { frame, pictures: Vec::new(), doubts: vec![error.to_string()] };
                 _ = found.send(drawn.unwrap_or_else(failed));
                 context.request_repaint();
             }

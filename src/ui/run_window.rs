@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
-    self, CentralPanel, Context, Label, Panel, Rect, RichText, Role, Sense, TextureHandle, TextureOptions, Ui, UiBuilder,
-    WidgetInfo, vec2,
+    self, CentralPanel, Context, Label, Panel, Rect, RichText, Role, Sense, TextureHandle, TextureOptions,
+    Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 use super::colors::{ALARM, Colors};
@@ -51,7 +51,10 @@ impl RunWindow {
     /// Reads a run's rows, and starts to load `document`, which is [its scene](StoredRun::document).
     pub fn new(run: StoredRun, document: Document, options: Options, context: &Context) -> Result<Self> {
         if !(1..=MAX_FRAMES).contains(&(run.frame_count() as usize)) {
-            let cause = format!("the window shows runs of 1 to {MAX_FRAMES} frames, and it has {}", run.frame_count());
+            let cause = format!(
+                "the window shows runs of 1 to {MAX_FRAMES} frames, and it has {}",
+                run.frame_count()
+            );
             return Err(Error::in_file(run.path(), cause));
         }
         let frames = run.frames()?.collect::<Result<Vec<_>>>()?;
@@ -85,7 +88,9 @@ impl RunWindow {
 
     fn keep(&mut self, still: Still) {
         self.kept.push_back(still);
-        let bytes = |still: &Still| 1024 + still.pictures.iter().map(|(_, image, _)| 4 * image.pixels.len()).sum::<usize>();
+        let bytes = |still: &Still| {
+            1024 + still.pictures.iter().map(|(_, image, _)| 4 * image.pixels.len()).sum::<usize>()
+        };
         while self.kept.len() > 1 && self.kept.iter().map(bytes).sum::<usize>() > KEPT_BYTES {
             self.kept.pop_front();
         }
@@ -95,8 +100,13 @@ impl RunWindow {
         if self.history.frames > still.frame.into() {
             self.history = History::default();
         }
-        self.frames[self.history.frames as usize..=still.frame as usize].iter().for_each(|frame| self.history.record(frame));
-        let textures = still.pictures.iter().map(|(name, image, _)| context.load_texture(name, image.clone(), TextureOptions::LINEAR));
+        self.frames[self.history.frames as usize..=still.frame as usize]
+            .iter()
+            .for_each(|frame| self.history.record(frame));
+        let textures = still
+            .pictures
+            .iter()
+            .map(|(name, image, _)| context.load_texture(name, image.clone(), TextureOptions::LINEAR));
         let textures = textures.collect();
         (self.shown, self.shown_at) = (Some((still, textures)), Instant::now());
     }
@@ -125,7 +135,9 @@ impl RunWindow {
                 self.present(still.clone(), context);
                 context.request_repaint();
             }
-            None if self.awaited.replace(wanted) != Some(wanted) => self.seeker.wish(&self.frames[wanted as usize]),
+            None if self.awaited.replace(wanted) != Some(wanted) => {
+                self.seeker.wish(&self.frames[wanted as usize])
+            }
             None => {}
         }
     }
@@ -134,7 +146,10 @@ impl RunWindow {
         ui.horizontal(|ui| {
             match &self.shown {
                 Some((still, _)) if !self.is_up_to_date() && !self.scrubber.playing => {
-                    ui.strong(format!("Frame {} is shown, while frame {} is drawn…", still.frame, self.scrubber.frame));
+                    ui.strong(format!(
+                        "Frame {} is shown, while frame {} is drawn…",
+                        still.frame, self.scrubber.frame
+                    ));
                 }
                 Some((still, _)) => _ = ui.strong(format!("Frame {}", still.frame)),
                 None => _ = ui.strong("Loading the run's data…"),
@@ -151,12 +166,16 @@ impl RunWindow {
         let cells = cells(ui.available_rect_before_wrap(), textures.len());
         for (((name, _, background), texture), cell) in still.pictures.iter().zip(textures).zip(cells) {
             let (heading, room) = cell.split_top_bottom_at_y(cell.top() + HEADING_HEIGHT);
-            ui.new_child(UiBuilder::new().id_salt(name).max_rect(heading.shrink2(vec2(4.0, 0.0)))).horizontal(|ui| {
-                self.colors.dot(ui, name);
-                ui.add(Label::new(RichText::new(name).strong()).truncate());
-                ui.weak(format!("{} × {}", texture.size()[0], texture.size()[1]));
-            });
-            let area = Rect::from_center_size(room.center(), texture.size_vec2() * (room.size() / texture.size_vec2()).min_elem());
+            ui.new_child(UiBuilder::new().id_salt(name).max_rect(heading.shrink2(vec2(4.0, 0.0))))
+                .horizontal(|ui| {
+                    self.colors.dot(ui, name);
+                    ui.add(Label::new(RichText::new(name).strong()).truncate());
+                    ui.weak(format!("{} × {}", texture.size()[0], texture.size()[1]));
+                });
+            let area = Rect::from_center_size(
+                room.center(),
+                texture.size_vec2() * (room.size() / texture.size_vec2()).min_elem(),
+            );
             let response = ui.interact(area, ui.scope_id().with(name), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Viewport {name}")));
             ui.painter().rect_filled(area, 0.0, *background);
@@ -170,7 +189,8 @@ fn cells(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
     let size = |columns: usize| area.size() / vec2(columns as f32, count.div_ceil(columns) as f32);
     let columns = (1..=count).max_by(|&a, &b| size(a).min_elem().total_cmp(&size(b).min_elem())).unwrap_or(1);
     let size = size(columns);
-    let corner = move |index: usize| area.min + size * vec2((index % columns) as f32, (index / columns) as f32);
+    let corner =
+        move |index: usize| area.min + size * vec2((index % columns) as f32, (index / columns) as f32);
     (0..count).map(move |index| Rect::from_min_size(corner(index), size).shrink(2.0))
 }
 
@@ -188,14 +208,32 @@ impl eframe::App for RunWindow {
         self.follow(ui.ctx());
         let frame = &self.frames[self.shown.as_ref().map_or(0, |(still, _)| still.frame as usize)];
         self.colors.assign(frame.rows.iter().map(|row| &row.viewport), ui.theme());
-        Panel::right("facts").default_size(260.0).size_range(200.0..=480.0).show(ui, |ui| run_facts::show(ui, frame, &self.colors));
+        Panel::right("facts")
+            .default_size(260.0)
+            .size_range(200.0..=480.0)
+            .show(ui, |ui| run_facts::show(ui, frame, &self.colors));
         let height = ui.available_height();
-        let plots = Panel::bottom("plots").resizable(true).default_size(0.42 * height).size_range(150.0..=(height - 120.0).max(150.0));
+        let plots = Panel::bottom("plots")
+            .resizable(true)
+            .default_size(0.42 * height)
+            .size_range(150.0..=(height - 120.0).max(150.0));
         plots.show(ui, |ui| {
             let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.5);
-            let ((time, prediction), (budget, lanes)) = (left.split_top_bottom_at_fraction(0.47), right.split_top_bottom_at_fraction(0.36));
-            for (kind, cell) in [(PlotKind::FrameTime, time), (PlotKind::Prediction, prediction), (PlotKind::Budget, budget), (PlotKind::Evictions, lanes)] {
-                self.plots.show_plot(&mut ui.new_child(UiBuilder::new().max_rect(cell)), kind, &self.history, &self.colors, "");
+            let ((time, prediction), (budget, lanes)) =
+                (left.split_top_bottom_at_fraction(0.47), right.split_top_bottom_at_fraction(0.36));
+            for (kind, cell) in [
+                (PlotKind::FrameTime, time),
+                (PlotKind::Prediction, prediction),
+                (PlotKind::Budget, budget),
+                (PlotKind::Evictions, lanes),
+            ] {
+                self.plots.show_plot(
+                    &mut ui.new_child(UiBuilder::new().max_rect(cell)),
+                    kind,
+                    &self.history,
+                    &self.colors,
+                    "",
+                );
             }
             ui.take_available_space();
         });

@@ -47,7 +47,15 @@ impl Window {
         }
         let (desk, preferences, keeper, titled) = Default::default();
         theme::install(context);
-        Ok(Self { parts: Parts::new(remote), dock: Dock::new(None), desk, preferences, keeper, titled, observer: None })
+        Ok(Self {
+            parts: Parts::new(remote),
+            dock: Dock::new(None),
+            desk,
+            preferences,
+            keeper,
+            titled,
+            observer: None,
+        })
     }
 
     /// Keeps the layout, the theme, recent files and unsaved work in a folder, and takes up what is there.
@@ -92,7 +100,9 @@ impl Window {
             Action::Duplicate => viewports::duplicate(remote, &panes.selected),
             Action::Enlarge => self.dock.toggle_enlarged(Pane::Viewport(panes.selected.clone())),
             Action::Play => _ = remote.send(Request::Play(!remote.snapshot.playback.playing)),
-            Action::Record if remote.snapshot.recorded_frames.is_some() => _ = remote.send(Request::Record(None)),
+            Action::Record if remote.snapshot.recorded_frames.is_some() => {
+                _ = remote.send(Request::Record(None))
+            }
             Action::Record => desk.sheet = Some(Sheet::Record(RecordAs::new(&remote.snapshot.document))),
             Action::Help => desk.sheet = Some(Sheet::Help),
         }

@@ -172,6 +172,17 @@ fn a_warm_up_leaves_no_trace_in_what_is_measured() {
 }
 
 #[test]
+fn a_script_that_fails_during_the_warm_up_fails_on_the_same_frame_of_the_run() {
+    let bench = slab("timeline: {frames: 4}");
+    bench.run("plugin new mine").succeeds();
+    bench.write("mine/script.rhai", "fn select(ready, frame) { if frame.frame == 2 { throw \"late\" } }");
+    bench
+        .run("replay scene.yaml -o run --plugins mine --set viewports.main.type=mine")
+        .fails(2, &["frame 2: "]);
+    bench.run("reproduce run --plugins mine").succeeds();
+}
+
+#[test]
 fn percentiles_are_over_all_repeats_and_each_starts_from_an_empty_gpu() {
     let bench = slab("timeline: {frames: 4}");
     let said = bench.run("replay scene.yaml -o run --repeats 3").succeeds().stdout;

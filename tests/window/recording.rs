@@ -23,20 +23,26 @@ fn events(frames: &[Frame]) -> Vec<Event> {
 /// Replays a recording, and asserts that it has a session's events and ends on its pictures.
 #[track_caller]
 fn assert_replays(recording: &Path, frames: &[Frame], pictures: &HashMap<String, DisplayPicture>) {
-    let (folder, document, mut replayed) = (recording.with_extension("run"), Document::open(recording).unwrap(), Vec::new());
+    let (folder, document, mut replayed) =
+        (recording.with_extension("run"), Document::open(recording).unwrap(), Vec::new());
     let replay = Replay::open(&document, Options::default()).unwrap();
     replay.run(&RunFolder::new(&folder, false).unwrap(), None, |frame| replayed.push(frame.clone())).unwrap();
     assert_eq!(events(&replayed), events(frames));
 
     let last = frames.last().unwrap().index;
     assert_eq!(replayed.last().unwrap().index, last);
-    let mut run = Reproduction::open(StoredRun::open(&folder).unwrap(), &document, Options::default()).unwrap();
+    let mut run =
+        Reproduction::open(StoredRun::open(&folder).unwrap(), &document, Options::default()).unwrap();
     for (name, picture) in run.seek(last as u32).unwrap().pictures {
         let shown = &pictures[&name];
         assert_eq!(picture.size, shown.size);
         assert!(shown.pixels.iter().any(|pixel| pixel[3] > 0), "there is something to see");
         // On a screen no colour exceeds its alpha.
-        let channels = picture.pixels.iter().flat_map(|pixel| pixel.map(|channel| channel.min(pixel[3]))).zip(shown.pixels.as_flattened());
+        let channels = picture
+            .pixels
+            .iter()
+            .flat_map(|pixel| pixel.map(|channel| channel.min(pixel[3])))
+            .zip(shown.pixels.as_flattened());
         let errors = channels.map(|(float, &byte)| (float * 255.0 - f32::from(byte)).abs());
         let worst = errors.fold(0.0, f32::max);
         assert!(worst < 0.501, "{name} differs by {worst} levels, which is more than rounding");
@@ -53,7 +59,9 @@ fn the_replay_of_a_recorded_window_session_has_its_events_and_its_final_picture(
          viewports: {main: {params: {step: 4}, pacing: {controller: last-frame, target: 0.001 ms}}}\n",
     );
     let (mut user, (sender, updates)) = (User::opens(&scene, Options::default()), channel());
-    user.0.state_mut().observe(move |frames, pictures| sender.send((frames.to_vec(), pictures.clone())).unwrap());
+    user.0
+        .state_mut()
+        .observe(move |frames, pictures| sender.send((frames.to_vec(), pictures.clone())).unwrap());
     // What went before leaves textures behind, which a replay would not have.
     user.chooses("Strategy", "reduced").drags("main");
 
@@ -81,7 +89,8 @@ fn a_timeline_that_plays_while_data_streams_is_recorded_with_its_paint() {
     let timeline = "timeline: {events: [{until: 4, orbit: 50, play: 1}, \
                     {at: 4, paint: {volume: head, origin: [0, 0, 0], size: [9, 9, 32], value: 900}}, {at: 5, zoom: 1.1}]}";
     let text = scene_text("type: dvr").replace("frames: 3", "frames: 3, stream: {rate: 8}");
-    let scene = bench.write("scene.yaml", format!("{text}  bricks: {{type: bricked, size: [32, 32]}}\n{timeline}"));
+    let scene =
+        bench.write("scene.yaml", format!("{text}  bricks: {{type: bricked, size: [32, 32]}}\n{timeline}"));
     let (mut watched, recording) = (Watched::start(&scene, Options::default()), bench.path("recording.yaml"));
     watched.send(Request::Record(Some(recording.clone()))).send(Request::Play(true)).settle();
     watched.send(Request::Record(None)).settle();
@@ -94,11 +103,14 @@ fn quitting_or_opening_another_scene_saves_the_recording() {
     let bench = Bench::new();
     let other = bench.write("other.yaml", scene_text("type: mip"));
     for leaving in [Some(Request::Open(other)), None] {
-        let (mut watched, recording) = (Watched::start(&scene(&bench, ""), Options::default()), bench.path("recording.yaml"));
+        let (mut watched, recording) =
+            (Watched::start(&scene(&bench, ""), Options::default()), bench.path("recording.yaml"));
         watched.send(Request::Record(Some(recording.clone()))).settle();
         watched.set("viewports.main.params.step", 2).settle();
         match leaving {
-            Some(request) => watched.send(request).until(|watched| watched.snapshot.recorded_frames.is_none()),
+            Some(request) => {
+                watched.send(request).until(|watched| watched.snapshot.recorded_frames.is_none())
+            }
             None => drop(watched),
         }
         let saved = Document::read(&recording).unwrap();
@@ -111,10 +123,19 @@ fn quitting_or_opening_another_scene_saves_the_recording() {
 fn a_recording_spares_the_open_scene_and_outlasts_a_failed_save() {
     let bench = Bench::new();
     let scene = scene(&bench, "");
-    let (mut watched, recording) = (Watched::start(&scene, Options::default()), bench.path("gone/recording.yaml"));
-    watched.send(Request::Record(Some(scene.clone()))).send(Request::Record(Some(recording.clone()))).settle();
-    assert!(watched.errors[0].contains("the scene that is open") && watched.errors[1].contains("cannot record"));
-    assert_eq!((std::fs::read_to_string(scene).unwrap(), watched.snapshot.recorded_frames), (scene_text(""), None));
+    let (mut watched, recording) =
+        (Watched::start(&scene, Options::default()), bench.path("gone/recording.yaml"));
+    watched
+        .send(Request::Record(Some(scene.clone())))
+        .send(Request::Record(Some(recording.clone())))
+        .settle();
+    assert!(
+        watched.errors[0].contains("the scene that is open") && watched.errors[1].contains("cannot record")
+    );
+    assert_eq!(
+        (std::fs::read_to_string(scene).unwrap(), watched.snapshot.recorded_frames),
+        (scene_text(""), None)
+    );
 
     std::fs::create_dir(bench.path("gone")).unwrap();
     watched.send(Request::Record(Some(recording.clone()))).settle();

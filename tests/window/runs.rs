@@ -39,8 +39,9 @@ impl Viewer {
     fn opens(bench: &Bench) -> Self {
         let run = StoredRun::open(&bench.path("run")).unwrap();
         let document = run.document().unwrap();
-        let harness = (Harness::builder().with_size([900.0, 700.0]))
-            .build_eframe(|creation| RunWindow::new(run, document, Options::default(), &creation.egui_ctx).unwrap());
+        let harness = (Harness::builder().with_size([900.0, 700.0])).build_eframe(|creation| {
+            RunWindow::new(run, document, Options::default(), &creation.egui_ctx).unwrap()
+        });
         Self(harness)
     }
 
@@ -77,7 +78,9 @@ fn every_control_leads_to_its_frames_picture_and_recorded_time() {
     let mut viewer = Viewer::opens(&bench);
     viewer.is_at(0);
     assert!(viewer.sees("provision · slab/full") && !viewer.sees("Warning"));
-    for (control, frame) in [("Last", 6), ("Previous event", 4), ("Previous", 3), ("First", 0), ("Next", 1), ("Next event", 2)] {
+    for (control, frame) in
+        [("Last", 6), ("Previous event", 4), ("Previous", 3), ("First", 0), ("Next", 1), ("Next event", 2)]
+    {
         viewer.clicks(control).is_at(frame);
     }
     viewer.clicks("Play").is_at(6);

@@ -74,11 +74,21 @@ impl Worker {
     pub(super) fn start_recording(&mut self, path: &Path) -> Result<()> {
         self.stop_recording()?;
         let start = self.scene();
-        if start.is_on_disk() && path.canonicalize().is_ok_and(|path| Some(path) == start.path().canonicalize().ok()) {
+        if start.is_on_disk()
+            && path.canonicalize().is_ok_and(|path| Some(path) == start.path().canonicalize().ok())
+        {
             return Err(Error::in_file(path, "it is the scene that is open; record into another file"));
         }
         let (path, last) = (path.into(), self.session.document().clone());
-        let recorder = Recorder { path, start, last, timeline: Timeline::default(), paints: Vec::new(), parts: 0, bytes: 0 };
+        let recorder = Recorder {
+            path,
+            start,
+            last,
+            timeline: Timeline::default(),
+            paints: Vec::new(),
+            parts: 0,
+            bytes: 0,
+        };
         // Better to learn now than at the end that the file cannot be written.
         recorder.save().map_err(|cause| Error::input(format!("cannot record: {cause}")))?;
         self.session.restart(&recorder.start)?;
@@ -101,7 +111,11 @@ impl Worker {
         }
         recorder.save().map_err(|cause| Error::input(format!("the recording is not saved yet: {cause}")))?;
         let full = if recorder.is_full() { "; a scene can hold no more" } else { "" };
-        self.outbox.tell(format!("Recorded {} frame(s) in {}{full}", recorder.timeline.frames(), recorder.path.display()));
+        self.outbox.tell(format!(
+            "Recorded {} frame(s) in {}{full}",
+            recorder.timeline.frames(),
+            recorder.path.display()
+        ));
         self.set_recorder(None);
         Ok(())
     }
