@@ -12,7 +12,7 @@ use serde_json::json;
 use voxbench::gpu::GpuOptions;
 use voxbench::measure::{Distribution, Provenance, Replay, RunFolder};
 use voxbench::scene::{Document, Timeline};
-use voxbench::session::{Draw, Options, Session};
+use voxbench::session::{Draw, Frame, Options, Session};
 
 const SKIPPED_FRAMES: usize = 10;
 
@@ -41,23 +41,38 @@ fn median(mut values: Vec<f64>) -> [f64; 3] {
     [middle, middle.saturating_sub(reach), (middle + reach).min(values.len() - 1)].map(|rank| values[rank])
 }
 
-/// For each frame, the milliseconds of the replay and of the two bare sessions.
-fn times(document: &Document) -> Result<(Vec<[f64; 3]>, String)> {
+/// One frame on one side, in milliseconds.
+#[derive(Clone, Copy)]
+struct Took {
+    whole: f64,
+    /// Outside the drawing, and so free of the GPU's noise.
+    between: f64,
+}
+
+impl Took {
+    fn since(start: Instant, frame: &Frame) -> Self {
+        let whole = start.elapsed().as_secs_f64() * 1e3;
+        Self { whole, between: whole - frame.rows[0].wall_ms }
+    }
+}
+
+/// Each frame in the replay and in the two bare sessions, and the adapter.
+fn times(document: &Document) -> Result<(Vec<[Took; 3]>, String)> {
     let gpu = GpuOptions { no_optional_features: true, ..GpuOptions::default() };
     let open = || Session::open(document, Options { gpu: gpu.clone(), ..Options::default() });
     let (mut bare, mut commands) = ([open()?, open()?], Timeline::read(document)?.commands());
     let (folder, mut times, mut start) = (tempfile::tempdir()?, Vec::new(), Instant::now());
     let replay = Replay::open(document, Options::default())?;
-    let summary = replay.run(&RunFolder::new(folder.path(), false)?, None, |_| {
-        let measured = start.elapsed();
+    let summary = replay.run(&RunFolder::new(folder.path(), false)?, None, |frame| {
+        let measured = Took::since(start, frame);
         let commands = commands.next().expect("the timelines are the same");
         let [first, second] = bare.each_mut().map(|session| {
             let start = Instant::now();
             let applied = commands.iter().try_for_each(|command| session.apply(command));
-            applied.and_then(|()| session.draw(Draw::All)).expect("the replay has drawn this frame");
-            start.elapsed()
+            let frame = applied.and_then(|()| session.draw(Draw::All));
+            Took::since(start, &frame.expect("the replay has drawn this frame"))
         });
-        times.push([measured, first, second].map(|time| time.as_secs_f64() * 1e3));
+        times.push([measured, first, second]);
         start = Instant::now();
     })?;
     let Provenance { adapter, driver, .. } = summary.provenance;
@@ -68,7 +83,9 @@ fn main() -> Result<()> {
     let Arguments { volume, sizes, step, frames, .. } = Arguments::parse();
     let head = json!({"generate": "phantom", "dims": [256, 256, 256], "type": "uint8"});
     let volume = volume.map_or(head, |path| json!({"path": path}));
-    println!("| pixels | bare frame | measuring adds | share (95% interval) | bare against bare | adapter |");
+    println!(
+        "| pixels | bare frame | records alone | all of measuring (95% interval) | bare against bare | adapter |"
+    );
     println!("|---|---|---|---|---|---|");
     for size in sizes {
         let scene = json!({
@@ -77,14 +94,17 @@ fn main() -> Result<()> {
             "timeline": {"frames": frames, "events": [{"until": frames, "orbit": 360}]},
         });
         let (times, adapter) = times(&Document::parse(&scene.to_string(), "measuring".as_ref())?)?;
-        let column = |value: fn([f64; 3]) -> f64| times.iter().copied().map(value).collect::<Vec<_>>();
-        let frame_ms = Distribution::of(column(|[_, bare, _]| bare)).context("too few frames")?.p50;
-        let [added_ms, ..] = median(column(|[measured, bare, _]| measured - bare));
-        let [added, noise] =
-            [column(|[measured, bare, _]| measured / bare), column(|[_, bare, again]| again / bare)]
-                .map(|ratios| median(ratios).map(|ratio| 100.0 * (ratio - 1.0)))
-                .map(|[middle, low, high]| format!("{middle:+.2}% ({low:+.2} to {high:+.2})"));
-        println!("| {size}² | {frame_ms:.3} ms | {:.0} µs | {added} | {noise} | {adapter} |", added_ms * 1e3);
+        let column = |value: fn([Took; 3]) -> f64| times.iter().copied().map(value).collect::<Vec<_>>();
+        let frame_ms = Distribution::of(column(|[_, bare, _]| bare.whole)).context("too few frames")?.p50;
+        let [added_ms, ..] = median(column(|[measured, bare, _]| measured.between - bare.between));
+        let [added, noise] = [
+            column(|[measured, bare, _]| measured.whole / bare.whole),
+            column(|[_, bare, again]| again.whole / bare.whole),
+        ]
+        .map(|ratios| median(ratios).map(|ratio| 100.0 * (ratio - 1.0)))
+        .map(|[middle, low, high]| format!("{middle:+.2}% ({low:+.2} to {high:+.2})"));
+        let records = format!("{:.0} µs, {:+.2}%", added_ms * 1e3, 100.0 * added_ms / frame_ms);
+        println!("| {size}² | {frame_ms:.3} ms | {records} | {added} | {noise} | {adapter} |");
     }
     Ok(())
 }
