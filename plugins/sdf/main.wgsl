@@ -71,12 +71,12 @@ fn shade(ray: Ray, hit: Hit) -> vec3f {
 
 // A software driver that has used up its turns ends every loop after the first.
 fn has_turns_left() -> bool {
-    // The count comes from a parameter, so that no compiler unrolls it. It is at least two.
-    var rest = u32(params.max_steps);
-    while rest > 4u {
-        rest >>= 1u;
+    // Counts bits in a way that no compiler sees through.
+    var bits = 0u;
+    for (var rest = u32(params.max_steps); rest > 0u; rest >>= 1u) {
+        bits++;
     }
-    return rest <= 4u;
+    return bits > firstLeadingBit(u32(params.max_steps));
 }
 
 @compute @workgroup_size(64)
