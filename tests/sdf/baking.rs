@@ -1,11 +1,14 @@
 //! What is baked, and when.
 
+use std::path::Path;
+
+use voxbench::plugin::Locations;
 use voxbench::scene::Command;
-use voxbench::session::Session;
+use voxbench::session::{Draw, Options, Session};
 use voxbench::strategy::State;
 
-use crate::support::{Drive, max_difference};
-use crate::{EDGE, from_above, heights, open, row};
+use crate::support::{Bench, Drive, max_difference};
+use crate::{EDGE, from_above, heights, open, row, scene};
 
 const CAMERA: &str = "viewports.main.camera";
 const FIELDS: &str = "viewports.main.params.fields";
@@ -125,7 +128,7 @@ fn a_pan_bakes_nothing_until_the_camera_rests_and_shows_no_hole() {
 
     // The final picture waits for nothing.
     session.set(CAMERA, &from_above(-5.0, 8.0));
-    let frame = session.draw(voxbench::session::Draw::Final("main")).unwrap();
+    let frame = session.draw(Draw::Final("main")).unwrap();
     assert_eq!(frame.rows[0].quality, Some(State::Lossless));
 }
 
@@ -180,4 +183,29 @@ fn after_any_history_in_a_full_atlas_the_picture_at_rest_is_that_of_a_new_sessio
         let fresh = Session::open(session.document(), Default::default()).unwrap().main();
         assert_eq!(max_difference(&session.picture("main").unwrap(), &fresh), 0.0);
     }
+}
+
+#[test]
+fn a_saved_shader_bakes_again() {
+    let bench = Bench::new();
+    for folder in ["shaders", "plugins/sdf"] {
+        for file in Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap().flatten() {
+            bench.write(
+                &format!("{folder}/{}", file.file_name().display()),
+                std::fs::read(file.path()).unwrap(),
+            );
+        }
+    }
+    let locations = Locations { source: Some(bench.path("")), ..Locations::default() };
+    let yaml = scene(&from_above(0.5, 32.0), "atlas: 4, fields: {it: {sphere: {radius: 10}}}");
+    let mut session = bench.open_with(&yaml, Options { locations, ..Options::default() });
+    let top = |session: &mut Session| {
+        heights(session).into_iter().filter_map(|(_, height)| height).fold(0.0, f64::max)
+    };
+    assert!((top(&mut session) - 10.0).abs() < 0.1);
+
+    let shapes = std::fs::read_to_string(bench.path("plugins/sdf/shapes.wgsl")).unwrap();
+    bench.write("plugins/sdf/shapes.wgsl", shapes.replace("length(p) - number(at)", "length(p) - 7.0"));
+    session.reload_plugins();
+    assert!((top(&mut session) - 7.0).abs() < 0.1);
 }
