@@ -1,13 +1,22 @@
 //! Writing a file so that nobody ever finds half of it.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+
+use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
 
 /// The folder in which a file lies, as a path that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// A hidden file named `.NAME.RANDOM`. Unlike a plain temporary file, it gets the usual permissions.
+pub fn draft_beside(path: &Path) -> std::io::Result<NamedTempFile> {
+    let prefix = format!(".{}.", path.file_name().unwrap_or_default().display());
+    tempfile::Builder::new().prefix(&prefix).make_in(folder_of(path), |draft| File::create_new(draft))
 }
 
 /// Replaces a file's content in one step, or leaves it as it was. Links and permissions stay.
@@ -18,9 +27,7 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
         return Err(Error::in_file(path, "the file is read-only"));
     }
     let write = || {
-        // Unlike the usual temporary file, this one gets the permissions of any new file.
-        let create = |draft: &Path| std::fs::File::create_new(draft);
-        let mut draft = tempfile::Builder::new().make_in(folder_of(&target), create)?;
+        let mut draft = draft_beside(&target)?;
         draft.write_all(content)?;
         earlier.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
         draft.as_file().sync_all()?;

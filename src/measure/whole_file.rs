@@ -1,20 +1,18 @@
 //! Writing files so that a reader, or a process that is killed, finds all of one or what was there before.
 
-use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use crate::files::{draft_beside, folder_of};
 use crate::{Error, Result};
 
 /// A hidden file beside `path`, named `.NAME.RANDOM`, which goes unless it is published.
 pub fn draft(path: &Path) -> Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // Unlike a plain temporary file, this one gets the usual permissions.
-    let prefix = format!(".{}.", path.file_name().unwrap_or_default().display());
-    let create = |()| tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path));
-    std::fs::create_dir_all(folder).and_then(create).map_err(|cause| Error::in_file(folder, cause))
+    let folder = folder_of(path);
+    let draft = std::fs::create_dir_all(folder).and_then(|()| draft_beside(path));
+    draft.map_err(|cause| Error::in_file(folder, cause))
 }
 
 /// Puts a draft in the place of `path`.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{Result, suggest};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 const MAX_VIEWPORTS: usize = 64;
 
 /// The most pixels along an edge of a viewport.

@@ -17,6 +17,9 @@ impl Document {
         };
         let mut tree = self.tree().clone();
         tidy("", &mut tree);
+        if let Some(sections) = tree.as_object_mut().filter(|_| self.is_bare_volume()) {
+            sections.shift_insert(0, "version".into(), super::model::VERSION.into());
+        }
         if folder != self.folder() {
             let (from, to) = (real(self.folder())?, real(folder)?);
             if from != to {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::viewport::ViewportState;
 use super::{Session, Setup};
 use crate::Result;
-use crate::plugin::{Locations, Registry};
+use crate::plugin::Registry;
 use crate::scene::Document;
 use crate::strategy::{Event, EventKind};
 
@@ -29,21 +29,6 @@ impl Session {
     /// and is listed among the problems. A value that a manifest no longer accepts is set aside until it does.
     pub fn reload_plugins(&mut self) {
         self.reload_problem = self.try_reload().err();
-    }
-
-    /// Like [`Self::replace`], for a scene whose render types lie elsewhere.
-    pub(super) fn replace_with_types(&mut self, document: &Document, locations: Locations) -> Result<()> {
-        if locations.plugin_folders == self.options.locations.plugin_folders {
-            return self.replace(document);
-        }
-        let earlier = std::mem::replace(&mut self.registry, Registry::load(&locations)?);
-        self.replace(document).inspect_err(|_| self.registry = earlier)?;
-        self.devices.iter_mut().for_each(|device| device.shaders.reload(self.registry.shaders().clone()));
-        // A type of the same name may be another one now.
-        self.viewports.values_mut().for_each(ViewportState::invalidate);
-        self.rebuild_reasons.insert("reloaded");
-        (self.options.locations, self.reload_problem, self.set_aside) = (locations, None, Vec::new());
-        Ok(())
     }
 
     fn try_reload(&mut self) -> Result<()> {

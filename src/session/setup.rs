@@ -1,5 +1,6 @@
 //! A scene checked against its volumes' headers and its render types. It needs no GPU and reads no voxels.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -36,8 +37,11 @@ impl Setup {
         let unchanged = earlier.cloned().map(|mut earlier| {
             let (folder, is_same_file) =
                 (earlier.document.folder(), earlier.document.path() == document.path());
-            earlier.volumes.retain(|_, opened| {
-                folder == document.folder() && opened.is_unchanged(folder) && (is_same_file || !opened.added)
+            earlier.volumes.retain(|name, opened| {
+                let stated = document.tree()["volumes"][name]["path"].as_str().map(Path::new);
+                opened.is_unchanged(folder)
+                    && (is_same_file || !opened.added)
+                    && (folder == document.folder() || opened.follow(folder, document.folder(), stated))
             });
             // Files that a type read while staging may have changed too.
             earlier.scene.viewports.clear();

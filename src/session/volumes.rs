@@ -31,6 +31,15 @@ impl Opened {
     pub fn is_unchanged(&self, folder: &Path) -> bool {
         self.modified == modified(&self.spec, folder)
     }
+
+    /// Takes the `path` that a scene in another folder has for it, if that leads to the same file.
+    pub fn follow(&mut self, from: &Path, to: &Path, path: Option<&Path>) -> bool {
+        let real =
+            |folder: &Path, path: Option<&Path>| path.map(|path| folder.join(path).canonicalize().ok());
+        let is_same = real(from, self.spec.path.as_deref()) == real(to, path) && real(to, path) != Some(None);
+        self.spec.path = path.map(Into::into);
+        is_same
+    }
 }
 
 /// Opens volumes, or takes them over from an earlier scene.

@@ -36,10 +36,12 @@ const ACTIONS: [(Action, &str, Modifiers, Key); 12] = [
     (Action::Quit, "Quit", Modifiers::COMMAND, Key::Q),
 ];
 
-const GESTURES: [(&str, &str); 8] = [
+const GESTURES: &[(&str, &str)] = &[
     ("Orbit", "Drag"),
     ("Pan", "Right, middle or Shift drag"),
-    ("Zoom", "Scroll or pinch"),
+    ("Zoom", "Ctrl scroll or pinch; in 3D, scroll"),
+    ("Step through a slice", "Scroll"),
+    ("Tilt a slice", "Ctrl drag"),
     ("Select a viewport", "Click it"),
     ("Dock or split", "Drag a tab to another tile"),
     ("Enlarge any tile", "Double-click its tab"),
@@ -77,7 +79,7 @@ pub fn show_help(ui: &mut Ui) {
     let keys = ACTIONS.map(|(_, title, modifiers, key)| {
         (title.trim_end_matches('…'), ui.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
     });
-    let gestures = GESTURES.map(|(effect, gesture)| (effect, gesture.to_owned()));
+    let gestures: Vec<_> = GESTURES.iter().map(|&(effect, gesture)| (effect, gesture.to_owned())).collect();
     ui.horizontal_top(|ui| {
         for (name, rows) in [("keys", keys.as_slice()), ("gestures", &gestures)] {
             Grid::new(name).spacing([14.0, 5.0]).show(ui, |ui| {
@@ -90,4 +92,5 @@ pub fn show_help(ui: &mut Ui) {
             ui.add_space(16.0);
         }
     });
+    ui.add_space(16.0);
 }

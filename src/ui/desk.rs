@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Frame, Id, Modal, Sides, Ui, ViewportCommand};
+use eframe::egui::{Align, Button, Context, Frame, Id, Layout, Modal, Ui, UiBuilder, ViewportCommand};
 
 use super::actions::show_help;
 use super::opener::Opener;
@@ -51,8 +51,9 @@ fn modal(context: &Context, title: &str, closer: Option<&str>, content: impl FnO
         ui.heading(title);
         content(ui);
         closer.is_some_and(|closer| {
-            ui.set_max_width(ui.min_rect().width());
-            Sides::new().show(ui, |_| (), |ui| ui.button(closer).clicked()).1
+            // It shares the last row.
+            let corner = UiBuilder::new().max_rect(ui.min_rect()).layout(Layout::right_to_left(Align::Max));
+            ui.new_child(corner).button(closer).clicked()
         })
     });
     shown.inner || closer.is_some() && shown.should_close()
@@ -156,6 +157,7 @@ impl Desk {
     }
 
     fn ask_to_save(&mut self, ui: &mut Ui, remote: &mut Remote) {
+        ui.set_width(360.0);
         ui.label(format!(
             "{} has changes that are in no file yet.",
             name_of(remote.snapshot.document.path())
@@ -184,7 +186,7 @@ impl Desk {
                 (Choice::File, "Take the file", "The changes made here are dropped."),
             ] {
                 ui.horizontal(|ui| {
-                    if ui.add_sized([100.0, 20.0], eframe::egui::Button::new(title)).clicked() {
+                    if ui.add_sized([100.0, 20.0], Button::new(title)).clicked() {
                         remote.send(Request::Resolve(choice));
                     }
                     ui.weak(meaning);

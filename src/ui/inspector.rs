@@ -1,6 +1,7 @@
 //! The settings of the device and of the selected viewport.
 
 use eframe::egui::{Button, Label, RichText, ScrollArea, Sides, Slider, SliderClamping, Ui};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::colors::Colors;
@@ -68,16 +69,17 @@ fn device(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot) {
     let field = Field::new("Budget", "device.budget", "The memory for all texture sets");
     field.edit(ui, remote, profile.budget, |ui, value| {
         let largest = profile.abilities.memory.max(profile.budget) as f64;
-        typed(value, |bytes: &mut u64| {
-            let slider = Slider::new(bytes, SMALLEST_BUDGET as u64..=largest as u64)
-                .logarithmic(true)
-                .smart_aim(false)
-                .clamping(SliderClamping::Never)
-                .update_while_editing(false)
-                .custom_formatter(|bytes, _| Bytes(bytes as u64).to_string())
-                .custom_parser(parse_budget);
-            ui.add(slider)
-        })
+        let mut bytes = Bytes::deserialize(&*value).map_or(profile.budget, |budget| budget.0);
+        let slider = Slider::new(&mut bytes, SMALLEST_BUDGET as u64..=largest as u64)
+            .logarithmic(true)
+            .smart_aim(false)
+            .clamping(SliderClamping::Never)
+            .update_while_editing(false)
+            .custom_formatter(|bytes, _| Bytes(bytes as u64).to_string())
+            .custom_parser(parse_budget);
+        let response = ui.add(slider);
+        *value = if bytes % (1 << 20) == 0 { json!(format!("{} MiB", bytes >> 20)) } else { json!(bytes) };
+        response
     });
     let field = Field::new("Profile", "device.profile", "A class of device. Choosing one resets the budget.");
     if let Some(name) = field.ask(ui, remote, device.profile, choice(words_of::<ProfileName>())) {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use eframe::egui::text::LayoutJob;
 use eframe::egui::{
     Align, Button, Color32, ColorImage, Context, FontId, Layout, RichText, Role, ScrollArea, Sense,
     TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
@@ -81,6 +82,7 @@ impl Opener {
                 }
             });
         });
+        ui.add_space(24.0);
         chosen
     }
 }
@@ -104,12 +106,8 @@ impl Example {
         let (strong, plain) = (visuals.strong_text_color(), visuals.text_color());
         let title = painter.layout_no_wrap(self.name.into(), FontId::proportional(14.0), strong);
         painter.galley(below.min + vec2(3.0, 2.0), title, strong);
-        let mut about = eframe::egui::text::LayoutJob::simple(
-            self.about.clone(),
-            FontId::proportional(11.0),
-            plain,
-            below.width() - 6.0,
-        );
+        let mut about =
+            LayoutJob::simple(self.about.clone(), FontId::proportional(11.0), plain, below.width() - 6.0);
         about.wrap.max_rows = 3;
         painter.galley(below.min + vec2(3.0, 20.0), painter.layout_job(about), plain);
         response.on_hover_text(&self.about).clicked()

@@ -48,6 +48,8 @@ fn dress(style: &mut Style, shades: &Shades) {
     style.spacing.button_padding = vec2(6.0, 2.0);
     // Frames of the interface take time from the viewports that are being measured.
     style.animation_time = 0.0;
+    style.spacing.scroll.floating_allocated_width = 6.0;
+    style.spacing.scroll.dormant_handle_opacity = 0.4;
     style.interaction.tooltip_delay = 0.3;
     let visuals = &mut style.visuals;
     // A blinking cursor would keep an idle window drawing.

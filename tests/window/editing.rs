@@ -5,6 +5,7 @@ use std::fs::read_to_string;
 use serde_json::{Value, json};
 use voxbench::scene::Document;
 use voxbench::session::{Choice, Options, Request, Screenshot, Session, Travel};
+use voxbench::strategy::EventKind;
 
 use crate::fixtures::{Watched, flat_plugin, scene, scene_text, tint};
 use crate::support::Bench;
@@ -32,12 +33,14 @@ fn a_scene_saved_in_another_folder_keeps_its_comments_and_renders_the_same_pictu
     let edited = watched.picture();
     assert_ne!(edited, first);
 
+    let provisions = watched.count(EventKind::Provision);
     let copy = bench.write("deep/er/copy.yaml", "");
     assert!(
         !after(&mut watched, Request::Save(copy.clone())).snapshot.editing.unsaved,
         "{:?}",
         watched.errors
     );
+    assert_eq!(watched.count(EventKind::Provision), provisions, "the volume is not read again");
     let saved = read_to_string(&copy).unwrap();
     assert!(
         saved.starts_with("# Mine\nvolumes:\n  ramp: {path: ../../ramp.npy} # from Tuesday\n"),

@@ -12,7 +12,6 @@ mod versions;
 mod worker;
 
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -158,6 +157,10 @@ impl Outbox {
     }
 }
 
+fn crashed() -> Error {
+    Error::Gpu("the renderer has crashed; standard error has the cause".into())
+}
+
 /// The handle to a running session. Sending and taking never wait for a frame; dropping it ends the session.
 pub struct Live {
     messages: Sender<Message>,
@@ -179,16 +182,13 @@ impl Live {
         let inbox = Inbox::new(options.cancel.clone());
         let (messages, posts) = (inbox.sender(), outbox.clone());
         let (opened, opening) = channel();
-        let crashed = || Error::Gpu("the renderer has crashed; standard error has the cause".into());
-        let thread =
-            std::thread::spawn(move || match Worker::open(&document, options, inbox, posts.clone()) {
-                Ok(worker) => {
-                    _ = opened.send(Ok(worker.snapshot()));
-                    catch_unwind(AssertUnwindSafe(|| worker.run()))
-                        .unwrap_or_else(|_| posts.report(crashed()));
-                }
-                Err(error) => _ = opened.send(Err(error)),
-            });
+        let thread = std::thread::spawn(move || match Worker::open(&document, options, inbox, posts) {
+            Ok(worker) => {
+                _ = opened.send(Ok(worker.snapshot()));
+                worker.run();
+            }
+            Err(error) => _ = opened.send(Err(error)),
+        });
         let live = Self { messages, outbox, sent: Ticket::default(), thread: Some(thread) };
         Ok((live, opening.recv().map_err(|_| crashed())??))
     }

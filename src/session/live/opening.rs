@@ -8,12 +8,14 @@ use indexmap::IndexMap;
 use super::inbox::Message;
 use super::player::Player;
 use super::revisions::Revisions;
-use super::worker::Worker;
+use super::studies::Findings;
+use super::versions::Saves;
+use super::worker::{Health, Worker};
 use crate::formats::presets;
 use crate::plugin::Locations;
 use crate::scene::{Command, DEFAULT_SCENE, Document, Timeline, TransferSpec};
-use crate::session::OnProgress;
 use crate::session::watch::Watch;
+use crate::session::{OnProgress, Options, Session};
 use crate::{Error, Result};
 
 /// A scene to go back to.
@@ -52,20 +54,22 @@ impl Worker {
 
     pub(super) fn open_scene(&mut self, document: &Document) -> Result<()> {
         let left = self.session.load_failures().next().is_none().then(|| self.fallback_to(self.scene()));
-        let locations = self.options.locations.clone().for_scene(document);
+        let locations = self.options.locations.clone();
         self.enter(Fallback { document: document.clone(), revisions: Revisions::new(document), locations })?;
         // Unsaved edits that were made during a load are more worth going back to than what came before.
         let is_better = |left: &Fallback| left.revisions.state().unsaved || self.fallback.is_none();
         self.fallback = left.filter(is_better).or(self.fallback.take());
-        self.retry_failed_device();
         Ok(())
     }
 
+    /// Each scene has a session of its own, so its plots, forecasts and render types owe nothing to the last.
     fn enter(&mut self, Fallback { document, revisions, locations }: Fallback) -> Result<()> {
         let timeline = Timeline::read(&document)?;
-        self.session.replace_with_types(&document, locations)?;
+        self.session = Session::open(&document, Options { locations, ..self.options.clone() })?;
+        self.device = Health::Sound;
         (self.player, self.revisions, self.scene_problem) = (Player::new(timeline), revisions, None);
-        (self.saves, self.findings.versions) = Default::default();
+        self.saves = Saves::default();
+        self.findings = Findings { interest: self.findings.interest.clone(), ..Findings::default() };
         self.progress.with(IndexMap::clear);
         self.is_opening = true;
         self.watch_scene();

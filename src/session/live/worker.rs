@@ -1,5 +1,6 @@
 //! The thread of a live session: it answers messages, then draws what is due.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -43,7 +44,7 @@ pub(super) struct Worker {
     screenshots: Vec<Shooting>,
     /// What is wrong with the scene file as last saved.
     pub scene_problem: Option<Error>,
-    device: Health,
+    pub device: Health,
     last_frame: std::ops::Range<Instant>,
     last_message: Instant,
     pub scene_watch: Option<Watch>,
@@ -51,7 +52,7 @@ pub(super) struct Worker {
 }
 
 #[derive(PartialEq)]
-enum Health {
+pub(super) enum Health {
     Sound,
     /// It failed once, and was opened again.
     Reopened,
@@ -92,7 +93,15 @@ impl Worker {
         Ok(worker)
     }
 
+    /// After a panic nothing is drawn, as after a failed device, but the scene can still be saved.
     pub fn run(mut self) {
+        while catch_unwind(AssertUnwindSafe(|| self.serve())).is_err() {
+            self.halt(super::crashed());
+            self.publish(None);
+        }
+    }
+
+    fn serve(&mut self) {
         loop {
             let messages = self.inbox.take(self.next_frame().map(|(due, _)| due).or(self.next_study()));
             if messages.contains(&Message::Quit) {
@@ -287,7 +296,7 @@ impl Worker {
         }
     }
 
-    pub fn retry_failed_device(&mut self) {
+    fn retry_failed_device(&mut self) {
         if matches!(self.device, Health::Failed(_)) {
             self.reopen_device();
         }
