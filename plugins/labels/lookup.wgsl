@@ -7,6 +7,8 @@
 
 // Above every label number.
 const NO_LABEL: u32 = 0x10000u;
+// Beside a flat face, a stored normal has a length of about 1.
+const WEAK_NORMAL: f32 = 0.2;
 
 @group(0) @binding(auto) var numbers: texture_3d<u32>;
 @group(0) @binding(auto) var cell_labels: texture_3d<u32>;
@@ -65,5 +67,7 @@ fn lit_label(color: vec3f, position: vec3f, view: vec3f) -> vec3f {
 #endif
     let per_voxel = textureSampleLevel(normals, linear, clamped(label_unit(voxel)), 0.0).xyz;
     let per_unit = (per_voxel * placement.to_labels).xyz;
-    return lit(color, (per_unit * volume.scene_to_unit).xyz, view);
+    // Where a label is thin, its two faces cancel and what is left of the normal is noise.
+    let certainty = saturate(length(per_voxel) / WEAK_NORMAL);
+    return mix(lit(color, vec3f(0.0), view), lit(color, (per_unit * volume.scene_to_unit).xyz, view), certainty);
 }

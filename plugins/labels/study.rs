@@ -201,7 +201,7 @@ fn are_labels(summary: &Statistics) -> Result<(), String> {
         None if high > u16::MAX.into() => ("large", high),
         None => return Ok(()),
     };
-    let advice = "to draw it as a continuous volume, give it a `transfer`";
+    let advice = "a layer with `params: {content: continuous}` draws any values";
     Err(format!(
         "holds the {kind} value {}, but labels are whole numbers from 0 to 65535; {advice}",
         value as f32

@@ -70,6 +70,8 @@ pub struct ViewportSummary {
     pub frames_over_target: Option<u64>,
     /// How many frames each strategy drew, frame 0 included.
     pub strategies: IndexMap<String, u64>,
+    /// The most bytes that it held in texture sets at once.
+    pub peak_bytes: u64,
     /// Frame 0.
     pub first_frame: Option<FirstFrame>,
 }
@@ -130,6 +132,7 @@ struct ViewportTally {
     frames_out_of_reach: u64,
     frames_over_target: Option<u64>,
     strategies: IndexMap<String, u64>,
+    peak_bytes: u64,
     first_frame: Option<FirstFrame>,
 }
 
@@ -191,6 +194,7 @@ impl ViewportTally {
             return;
         }
         *self.strategies.entry(row.strategy.clone()).or_default() += 1;
+        self.peak_bytes = self.peak_bytes.max(row.viewport_bytes);
         if row.frame == 0 {
             self.first_frame =
                 Some(FirstFrame { gpu_ms: row.gpu_ms, fill_ms: row.fill_ms, wall_ms: row.wall_ms });
@@ -233,6 +237,7 @@ impl ViewportTally {
             target: self.frames_over_target.map(|_| holding),
             frames_over_target: self.frames_over_target,
             strategies: self.strategies,
+            peak_bytes: self.peak_bytes,
             first_frame: self.first_frame,
         }
     }

@@ -165,6 +165,7 @@ impl Session {
             viewport: name.into(),
             resident_bytes: self.planner.ledger.resident_bytes(),
             budget_bytes: profile.budget,
+            viewport_bytes: self.planner.plan(name).map_or(0, |plan| plan.bytes()),
             other_bytes: canvases.map(|canvas| canvas.bytes()).sum::<u64>()
                 + self.devices.iter().map(|device| device.gpu.staging_bytes()).sum::<u64>(),
             ..row

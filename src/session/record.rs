@@ -55,6 +55,8 @@ pub struct Row {
     pub clock: Clock,
     /// Render targets, staging and transfer tables, which are outside the budget.
     pub other_bytes: u64,
+    /// The part of `resident_bytes` that this viewport holds, alone or with others.
+    pub viewport_bytes: u64,
     /// Values fetched along rays.
     pub samples: Option<u64>,
     /// Samples that were visible.
@@ -137,6 +139,8 @@ pub struct ViewportStatus {
     pub channel_note: Option<String>,
     /// The strategies that its `strategy` key may name.
     pub offered: Vec<String>,
+    /// The bytes of the sets that it holds, alone or with others.
+    pub bytes: u64,
     /// The strategy of its last picture.
     pub strategy: Option<String>,
     /// The verdict on that picture.

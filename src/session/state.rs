@@ -266,6 +266,7 @@ impl Session {
                 presets_in_file: preset.map(|preset| preset.names_in_file.clone()).unwrap_or_default(),
                 channel_note: sources.iter().find_map(channel_note),
                 time_steps: sources.first().map_or(1, |source| source.header().frames),
+                bytes: plan.map_or(0, |plan| plan.bytes()),
                 offered: plan.map(|plan| plan.offered.clone()).unwrap_or_default(),
                 strategy: state.and_then(|state| state.strategy.clone()),
                 verdict: state.and_then(|state| state.verdict.clone()),

@@ -50,6 +50,13 @@ pub struct Plan {
     prefetch_claims: Vec<Claim>,
 }
 
+impl Plan {
+    /// The bytes of the sets that it holds, whether other viewports share them or not.
+    pub fn bytes(&self) -> u64 {
+        SetSpec::total_bytes(self.held.iter().flat_map(|held| held.strategy.sets()))
+    }
+}
+
 /// The ledger and every viewport's plan.
 #[derive(Default)]
 pub struct Planner {

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::fields::{Field, choice, form, typed};
 use super::params;
 use super::remote::{Remote, viewport_key};
-use crate::scene::LayerSpec;
+use crate::scene::{LayerSpec, Params};
 use crate::session::Snapshot;
+use crate::strategy::Layer;
 
 pub fn show(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
     let (scene, manifest) = (&snapshot.status.scene, &snapshot.status.viewports[name].plugin.manifest);
@@ -52,11 +53,13 @@ fn show_layer(
     let key = |part: &str| viewport_key(name, &format!("layers.{index}.{part}"));
     let volumes = choice(snapshot.status.scene.volumes.keys());
     Field::new("Volume", key("volume"), "").edit(ui, remote, &layer.volume, volumes);
-    let Some(drawn) = viewport.layers.get(index) else { return };
+    // A type may draw its layers in another order, or take one for itself.
+    let is_it = |drawn: &&Layer| drawn.volume == layer.volume;
+    let drawn = viewport.layers.get(index).filter(is_it).or(viewport.layers.iter().find(is_it));
 
     let surface = Field::new("Surface", key("surface"), "An opaque surface where the volume crosses a value");
     let toggle = |ui: &mut Ui, value: &mut Value| typed(value, |on| ui.add(Checkbox::without_text(on)));
-    if viewport.plugin.manifest.surfaces
+    if let Some(drawn) = drawn.filter(|_| viewport.plugin.manifest.surfaces)
         && let Some(is_on) = surface.ask(ui, remote, layer.isosurface.is_some(), toggle)
     {
         let points = &drawn.transfer.points;
@@ -72,12 +75,8 @@ fn show_layer(
         );
         Field::new("Colour", key("isosurface.color"), "").edit(ui, remote, surface.color, params::color);
     }
-    params::show_all(
-        ui,
-        remote,
-        &key("params"),
-        &viewport.plugin.manifest.layer_params,
-        &drawn.params,
-        viewport.range,
-    );
+    let declared = &viewport.plugin.manifest.layer_params;
+    let stated = || Params::resolve(declared, &layer.params).unwrap_or_default();
+    let values = drawn.map_or_else(stated, |drawn| drawn.params.clone());
+    params::show_all(ui, remote, &key("params"), declared, &values, viewport.range);
 }

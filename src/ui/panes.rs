@@ -104,7 +104,8 @@ fn show_heading(ui: &mut Ui, area: Rect, snapshot: &Snapshot, name: &str, colors
     let title = |ui: &mut Ui| {
         colors.dot(ui, name);
         ui.strong(name);
-        let parts = [Some(&*viewport.plugin.name), viewport.strategy.as_deref()];
+        let bytes = (viewport.bytes > 0).then(|| crate::scene::Bytes(viewport.bytes).to_string());
+        let parts = [Some(&*viewport.plugin.name), viewport.strategy.as_deref(), bytes.as_deref()];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         ui.add(Label::new(RichText::new(text)).truncate());
     };

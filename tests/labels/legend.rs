@@ -51,3 +51,14 @@ fn a_bare_label_file_opens_as_labels_with_its_names() {
         assert_eq!(viewport.channel_note, None);
     }
 }
+
+#[test]
+fn an_inspected_ray_has_label_numbers_as_its_values() {
+    let bench = Bench::new();
+    let mut session =
+        along_z(bench.volume("map.npy", [2, 2, 2], |at| [1, 40_000_u16][at.z as usize]), 2, 2, PRIMARIES);
+    session.main();
+    let ray = session.inspect_ray("main", voxbench::glam::UVec2::ZERO).unwrap();
+    let values: Vec<_> = ray.samples.iter().map(|sample| sample.value.round()).collect();
+    assert_eq!(values, [1.0, 1.0, 40_000.0, 40_000.0]);
+}

@@ -45,6 +45,9 @@ fn overview(summary: &Summary) -> String {
         Bytes(summary.totals.uploaded_bytes),
         count(EventKind::Evict),
     );
+    let held =
+        summary.viewports.iter().map(|(name, viewport)| format!("{name} {}", Bytes(viewport.peak_bytes)));
+    let held = format!("Most held by each viewport: {}", held.collect::<Vec<_>>().join(" · "));
     let problems = count(EventKind::Problem);
     let warnings = [
         summary
@@ -56,7 +59,9 @@ fn overview(summary: &Summary) -> String {
         summary.stopped.as_ref().map(|cause| format!("The run stopped early: {cause}")),
         (problems > 0).then(|| format!("The run had problems ({problems}); see its events.")),
     ];
-    element("p", &facts) + &warnings.iter().flatten().map(|text| element("aside", text)).collect::<String>()
+    element("p", &facts)
+        + &element("p", &held)
+        + &warnings.iter().flatten().map(|text| element("aside", text)).collect::<String>()
 }
 
 fn percentiles(summary: &Summary) -> String {
