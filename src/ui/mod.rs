@@ -5,6 +5,7 @@ mod badge;
 mod browser;
 mod cards;
 mod colors;
+mod compare;
 mod contents;
 mod debug_view;
 mod depths;

@@ -63,7 +63,7 @@ impl Navigation {
         }
     }
 
-    fn camera(&self, remote: &Remote, viewport: &str) -> Camera {
+    pub fn camera(&self, remote: &Remote, viewport: &str) -> Camera {
         let ahead = self.ahead.get(viewport).filter(|(ticket, _)| *ticket > remote.snapshot.answered);
         ahead.map_or(remote.snapshot.status.viewports[viewport].camera, |(_, camera)| *camera)
     }
@@ -77,7 +77,7 @@ impl Navigation {
         viewports.filter(|name| self.linked || *name == viewport).cloned().collect()
     }
 
-    fn move_to(&mut self, remote: &mut Remote, viewport: &str, camera: Camera) {
+    pub fn move_to(&mut self, remote: &mut Remote, viewport: &str, camera: Camera) {
         let (moved, spec) = (self.grab(remote, viewport), json!(CameraSpec::from(camera)));
         let ticket = remote.set_all(moved.iter().map(|name| (viewport_key(name, "camera"), spec.clone())));
         self.ahead.extend(moved.into_iter().map(|name| (name, (ticket, camera))));

@@ -1,6 +1,7 @@
 //! The viewports, in a grid: each a heading over its last picture.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
@@ -28,6 +29,10 @@ pub struct Panes {
     textures: HashMap<String, TextureHandle>,
     /// The viewports as last seen, to tell which are new.
     known: Vec<String>,
+    /// What the textures hold.
+    images: HashMap<String, Arc<ColorImage>>,
+    /// The pass in which each viewport's pane was last shown.
+    shown: HashMap<String, u64>,
 }
 
 impl Panes {
@@ -35,7 +40,8 @@ impl Panes {
     pub fn receive(&mut self, context: &Context, status: &Status, pictures: HashMap<String, DisplayPicture>) {
         for (name, DisplayPicture { size, pixels }) in pictures {
             let size = size.to_array().map(|edge| edge as usize);
-            let image = ColorImage::from_rgba_premultiplied(size, pixels.as_flattened());
+            let image = Arc::new(ColorImage::from_rgba_premultiplied(size, pixels.as_flattened()));
+            self.images.insert(name.clone(), image.clone());
             match self.textures.get_mut(&name) {
                 Some(texture) => texture.set(image, TextureOptions::LINEAR),
                 None => {
@@ -46,6 +52,7 @@ impl Panes {
         }
         let names = || status.viewports.keys();
         if !names().eq(&self.known) {
+            self.images.retain(|name, _| status.viewports.contains_key(name));
             self.textures.retain(|name, _| status.viewports.contains_key(name));
             self.overlays.keep_viewports(|name| status.viewports.contains_key(name));
             let new = names().find(|name| !self.known.contains(name));
@@ -53,6 +60,19 @@ impl Panes {
             self.selected = new.or(kept).or(names().next()).cloned().unwrap_or_default();
             self.known = names().cloned().collect();
         }
+    }
+
+    pub fn texture(&self, name: &str) -> Option<&TextureHandle> {
+        self.textures.get(name)
+    }
+
+    pub fn image(&self, name: &str) -> Option<&Arc<ColorImage>> {
+        self.images.get(name)
+    }
+
+    /// Whether a viewport's pane is on show, and so sets its size.
+    pub fn is_shown(&self, context: &Context, name: &str) -> bool {
+        self.shown.get(name).is_some_and(|pass| pass + 1 >= context.cumulative_pass_nr())
     }
 
     /// Fills `ui` with one viewport: a row with its verdict and tools, and its picture, whose size this sets.
@@ -81,6 +101,7 @@ impl Panes {
 
         let size = json!([pixels.x, pixels.y].map(|edge| (edge as u32).min(MAX_IMAGE_EDGE)));
         let key = viewport_key(name, "size");
+        self.shown.insert(name.into(), ui.ctx().cumulative_pass_nr());
         if remote.value(&key, viewport.size) != size {
             remote.set(&key, size);
         }

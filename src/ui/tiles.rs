@@ -3,6 +3,7 @@
 use eframe::egui::Ui;
 
 use super::colors::Colors;
+use super::compare::Compare;
 use super::contents::Contents;
 use super::depths::Depths;
 use super::drafts::Source;
@@ -25,6 +26,7 @@ pub struct Parts {
     pub colors: Colors,
     /// What the tiles on show want to know. It starts empty on each pass.
     pub interest: Interest,
+    compare: Compare,
     contents: Contents,
     source: Source,
     plots: Plots,
@@ -40,6 +42,7 @@ impl Parts {
             history: History::default(),
             colors: Colors::default(),
             interest: Interest::default(),
+            compare: Compare::default(),
             contents: Contents::default(),
             source: Source::default(),
             plots: Plots::default(),
@@ -94,6 +97,7 @@ pub fn tools() -> Vec<Tool> {
         tool("Edits", Home::Below, |ui, Parts { remote, panes, .. }| {
             edits::show(ui, &remote.snapshot, &mut panes.overlays, &panes.selected);
         }),
+        tool("Compare", Home::Below, |ui, parts| parts.compare.show(ui, &mut parts.remote, &mut parts.panes)),
         tool(PROBLEMS, Home::Below, |ui, parts| problems::show(ui, &mut parts.remote)),
         tool("Inspector", Home::Side, |ui, parts| {
             inspector::show(ui, &mut parts.remote, &mut parts.panes.selected, &parts.colors);

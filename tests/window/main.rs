@@ -1,6 +1,7 @@
 //! The live session, hot reload and the window.
 
 mod binary;
+mod compare;
 mod desk;
 mod editing;
 mod fixtures;

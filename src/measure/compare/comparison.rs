@@ -1,10 +1,13 @@
 //! Two sides on the same poses: their pictures, memory and time.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::deviation::Deviations;
 use super::{Contender, Convergence, Deviation, Poses, Reference, Shot, Timing, Tuning};
+use crate::scene::Scene;
 use crate::strategy::State;
 use crate::{Picture, Result};
 
@@ -37,6 +40,10 @@ pub struct Side {
     pub adapter: String,
     /// That adapter's driver.
     pub driver: String,
+    /// Its scene as the last frame had it, with what was automatic or tuned written out.
+    pub resolved_scene: Option<Scene>,
+    /// The BLAKE3 hash of each of its shader modules.
+    pub shaders: BTreeMap<String, String>,
 }
 
 impl Side {
@@ -65,6 +72,7 @@ impl Side {
         (self.scene, self.viewport) =
             (session.document().path().display().to_string(), contender.viewport().into());
         (self.adapter, self.driver) = (session.adapter().name.clone(), session.adapter().driver.clone());
+        (self.resolved_scene, self.shaders) = (Some(session.resolved_scene()), session.shader_hashes());
     }
 }
 
