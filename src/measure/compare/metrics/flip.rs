@@ -60,6 +60,9 @@ impl ErrorMap {
 /// The FLIP error between pictures of one size, whose colours are read as sRGB and cut to 0 to 1.
 pub fn flip(a: &Picture, b: &Picture) -> ErrorMap {
     assert_eq!(a.size, b.size, "picture sizes");
+    if a == b {
+        return ErrorMap { size: a.size, errors: vec![0.0; a.pixels.len()] };
+    }
     let knee = KNEE.0 * color_distance(hunt_lab(Vec3::Y), hunt_lab(Vec3::Z));
     let error = |(a, b): (Seen, Seen)| {
         let color = match color_distance(a.color, b.color) / knee {
