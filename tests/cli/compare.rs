@@ -72,6 +72,8 @@ fn a_side_that_cannot_be_tuned_to_match_fails_and_a_refused_strategy_is_told() {
     let bench = slab("");
     let sides = "compare scene.yaml --repeats 0 --set-a viewports.main.params.lighting=true --equal memory";
     bench.run(sides).fails(1, &["could not be tuned", "device.budget"]);
+    let found = bench.run("compare scene.yaml --repeats 0 --strategies full,half --json").json();
+    assert_eq!([&found["a"]["step"], &found["b"]["step"]], [0.5, 1.0]);
     let outcome = bench
         .run("compare scene.yaml --repeats 0 --strategies full,half --set device.max_edge=16")
         .succeeds();

@@ -153,7 +153,7 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     let timing = repeats.map(|repeats| Timing::measure(&mut a, &mut b, &poses, repeats)).transpose()?;
     drop(stage);
 
-    let comparison = Comparison { tuning, timing, ..comparison };
+    let comparison = comparison.with(tuning, timing);
     comparison.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
     let unmatched = comparison.tuning.iter().filter(|tuning| !tuning.matched).map(words::mismatch);
     let breach = poses.frames().zip(&comparison.difference.per_pose).find_map(|(frame, error)| {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::deviation::Deviations;
-use super::{Contender, Convergence, Deviation, Poses, Reference, Shot, Timing, Tuning};
+use super::{Contender, Convergence, Deviation, Poses, Quantity, Reference, Shot, Timing, Tuning};
 use crate::scene::Scene;
 use crate::strategy::State;
 use crate::{Picture, Result};
@@ -68,7 +68,7 @@ impl Side {
                 .flat_map(|verdict| verdict.causes),
         );
         self.resident_bytes = self.resident_bytes.max(shot.resident_bytes);
-        (self.render_type, self.step) = (status.plugin.name.clone(), status.params.number("step"));
+        (self.render_type, self.step) = (status.plugin.name.clone(), shot.step);
         (self.scene, self.viewport) =
             (session.document().path().display().to_string(), contender.viewport().into());
         (self.adapter, self.driver) = (session.adapter().name.clone(), session.adapter().driver.clone());
@@ -153,6 +153,17 @@ impl Comparison {
             warnings,
             worst,
         })
+    }
+
+    /// Adds how B was tuned and how long both took.
+    pub fn with(mut self, tuning: Option<Tuning>, timing: Option<Timing>) -> Self {
+        // A search among noisy times can end on a lucky one.
+        let at_equal_time = tuning.as_ref().is_some_and(|tuning| tuning.matched && tuning.equal == Quantity::Time);
+        let ratio = timing.as_ref().map(|timing| timing.ratio.median).filter(|_| at_equal_time);
+        if let Some(ratio) = ratio.filter(|ratio| ratio.ln().abs() > 2.0 * Quantity::Time.tolerance()) {
+            self.warnings.insert(format!("timed afresh, B takes {ratio:.2} times as long as A: the match was noise"));
+        }
+        Self { tuning, timing, ..self }
     }
 }
 

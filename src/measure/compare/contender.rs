@@ -31,6 +31,8 @@ pub struct Shot {
     pub resident_bytes: u64,
     /// The bytes that were copied into them until it was final.
     pub uploaded_bytes: u64,
+    /// The distance between its samples, which a coarse strategy makes longer than `params.step`.
+    pub step: Option<f64>,
 }
 
 impl Contender {
@@ -145,19 +147,19 @@ impl Contender {
 
     /// Draws a frame of the timeline. Going forward is quickest.
     pub fn shoot(&mut self, frame: u32) -> Result<Shot> {
-        let uploaded_bytes = self.settle(frame)?;
+        let rows = self.settle(frame)?;
+        let (uploaded_bytes, step) = (rows.iter().map(|row| row.uploaded_bytes).sum(), rows.last().and_then(|row| row.step));
         let sets = self.session.status().sets;
         let resident_bytes = sets.iter().filter(|set| set.claimed).map(|set| set.bytes).sum();
-        Ok(Shot { picture: self.session.picture(&self.viewport)?, resident_bytes, uploaded_bytes })
+        Ok(Shot { picture: self.session.picture(&self.viewport)?, resident_bytes, uploaded_bytes, step })
     }
 
-    /// Draws a frame until it is final, and returns the bytes that this uploaded.
-    pub(super) fn settle(&mut self, frame: u32) -> Result<u64> {
+    /// Draws a frame until it is final, and returns the rows that this took.
+    pub(super) fn settle(&mut self, frame: u32) -> Result<Vec<Row>> {
         self.go_to(frame)?;
         let rows = self.session.settle(&self.viewport)?;
         // The default has drawn in place of a stopped script, which is not what was to be compared.
-        self.status().plugin.problems().into_iter().next().map_or(Ok(()), Err)?;
-        Ok(rows.iter().map(|row| row.uploaded_bytes).sum())
+        self.status().plugin.problems().into_iter().next().map_or(Ok(rows), Err)
     }
 
     /// Draws the last frame once more.

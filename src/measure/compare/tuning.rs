@@ -22,7 +22,7 @@ pub enum Quantity {
 
 impl Quantity {
     /// As the logarithm of a ratio.
-    fn tolerance(self) -> f64 {
+    pub(super) fn tolerance(self) -> f64 {
         match self {
             Self::Time => 1.03f64.ln(),
             Self::Error => 0.1 / 20.0 * 10f64.ln(),
