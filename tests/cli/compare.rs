@@ -86,7 +86,8 @@ fn a_side_that_cannot_be_tuned_to_match_fails_and_a_refused_strategy_is_told() {
 #[test]
 fn equal_memory_lowers_the_budget_until_the_other_side_is_as_small() {
     let bench = slab("");
-    let found = bench.run("compare scene.yaml --repeats 0 --set-a device.max_edge=24 --equal memory --json").json();
+    let found =
+        bench.run("compare scene.yaml --repeats 0 --set-a device.max_edge=24 --equal memory --json").json();
     let [a, b] = ["a", "b"].map(|side| found[side]["resident_bytes"].as_f64().unwrap());
     assert!(a < 0.6 * 32f64.powi(3) && (b / a - 1.0).abs() <= 0.05, "{a} and {b}");
     assert_eq!(found["b"]["resolved_scene"]["device"]["budget"].as_f64(), found["tuning"]["value"].as_f64());

@@ -2,6 +2,7 @@
 
 mod metrics;
 mod scenes;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
 mod timing;

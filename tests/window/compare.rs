@@ -55,7 +55,9 @@ fn two_viewports_are_measured_wiped_flickered_and_mapped() {
     assert!((position.unwrap() - 0.75).abs() < 0.03, "{position:?}");
 
     user.clicks("Flicker");
-    assert!(["light", "dark", "light"].iter().all(|name| comes_to_see(&mut user, &format!("Comparison: {name}"))));
+    assert!(
+        ["light", "dark", "light"].iter().all(|name| comes_to_see(&mut user, &format!("Comparison: {name}")))
+    );
     assert!(user.clicks("Error map").sees("Comparison: error map"));
     user.0.get_by_role_and_label(Role::ComboBox, "B").click();
     // The name is also on the viewport's tab and in the inspector, both higher up.

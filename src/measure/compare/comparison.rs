@@ -158,10 +158,12 @@ impl Comparison {
     /// Adds how B was tuned and how long both took.
     pub fn with(mut self, tuning: Option<Tuning>, timing: Option<Timing>) -> Self {
         // A search among noisy times can end on a lucky one.
-        let at_equal_time = tuning.as_ref().is_some_and(|tuning| tuning.matched && tuning.equal == Quantity::Time);
+        let at_equal_time =
+            tuning.as_ref().is_some_and(|tuning| tuning.matched && tuning.equal == Quantity::Time);
         let ratio = timing.as_ref().map(|timing| timing.ratio.median).filter(|_| at_equal_time);
         if let Some(ratio) = ratio.filter(|ratio| ratio.ln().abs() > 2.0 * Quantity::Time.tolerance()) {
-            self.warnings.insert(format!("timed afresh, B takes {ratio:.2} times as long as A: the match was noise"));
+            self.warnings
+                .insert(format!("timed afresh, B takes {ratio:.2} times as long as A: the match was noise"));
         }
         Self { tuning, timing, ..self }
     }

@@ -148,7 +148,8 @@ impl Contender {
     /// Draws a frame of the timeline. Going forward is quickest.
     pub fn shoot(&mut self, frame: u32) -> Result<Shot> {
         let rows = self.settle(frame)?;
-        let (uploaded_bytes, step) = (rows.iter().map(|row| row.uploaded_bytes).sum(), rows.last().and_then(|row| row.step));
+        let (uploaded_bytes, step) =
+            (rows.iter().map(|row| row.uploaded_bytes).sum(), rows.last().and_then(|row| row.step));
         let sets = self.session.status().sets;
         let resident_bytes = sets.iter().filter(|set| set.claimed).map(|set| set.bytes).sum();
         Ok(Shot { picture: self.session.picture(&self.viewport)?, resident_bytes, uploaded_bytes, step })

@@ -1,9 +1,12 @@
 //! Pictures in files, with their colours as they are stored.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
 
-use glam::{UVec2, UVec3};
+use glam::{UVec2, UVec3, Vec3Swizzles};
+use npyz::{NpyHeader, Order};
+use rayon::prelude::*;
 
 use crate::scene::MAX_IMAGE_EDGE;
 use crate::volume::{Scalar, Volume};
@@ -14,7 +17,7 @@ use crate::{Error, Picture, PictureFormat, Result, formats};
 pub fn read_picture(path: &Path) -> Result<Option<Picture>> {
     match PictureFormat::of(path) {
         Ok(PictureFormat::Png) => {
-            let file = std::fs::File::open(path).map_err(|cause| Error::in_file(path, cause))?;
+            let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
             decode_png(BufReader::new(file)).map(Some).map_err(|cause| Error::in_file(path, cause))
         }
         Ok(PictureFormat::Npy) => read_npy(path),
@@ -66,21 +69,25 @@ fn rgba(channels: &[f32]) -> [f32; 4] {
     }
 }
 
-/// The reader of volumes sees the channels as x, the columns as y and the rows as z.
+/// The reader of volumes takes every number type and byte order, and calls the axis that varies fastest x.
 fn read_npy(path: &Path) -> Result<Option<Picture>> {
     let reader = formats::open(path, &formats::Options::default())?;
-    let (header, UVec3 { x: channels, y: width, z: height }) = (reader.header(), reader.header().grid.dims);
-    if !matches!((channels, header.frames, header.scalar), (3 | 4, 1, Scalar::F32 | Scalar::F64)) {
+    let header =
+        File::open(path).and_then(NpyHeader::from_reader).map_err(|cause| Error::in_file(path, cause))?;
+    let (&[height, width, channels @ (3 | 4)], Scalar::F32 | Scalar::F64) =
+        (header.shape(), reader.header().scalar)
+    else {
         return Ok(None);
-    }
-    let size = UVec2::new(width, height);
+    };
+    let (size, channels) = (UVec2::new(width as u32, height as u32), channels as usize);
     check_size(size).map_err(|cause| Error::in_file(path, cause))?;
     let volume = Volume::read(&*reader, 0, &|| Ok(()))?;
-    let mut pixels = Vec::with_capacity(size.element_product() as usize);
-    for row in (0..height).filter_map(|row| volume.slice(row)) {
-        let row = row.at_size(UVec2::new(channels, width));
-        let values: Vec<_> = (0..row.len()).map(|index| row.get(index) as f32).collect();
-        pixels.extend(values.chunks(channels as usize).map(rgba));
-    }
-    Ok(Some(Picture { size, pixels }))
+    let pixel = |index: u32| {
+        let values = [0, 1, 2, 3].map(|channel| {
+            let at = UVec3::new(channel.min(channels as u32 - 1), index % size.x, index / size.x);
+            volume.value(if header.order() == Order::C { at } else { at.zyx() }).unwrap_or(f64::NAN) as f32
+        });
+        rgba(&values[..channels])
+    };
+    Ok(Some(Picture { size, pixels: (0..size.element_product()).into_par_iter().map(pixel).collect() }))
 }

@@ -25,7 +25,11 @@ impl Measured {
         let (error, flip) = ImageError::with_map(&picture(a), &picture(b))?;
         let high = flip.errors.iter().copied().fold(LOWEST_TOP, f32::max);
         let scale = ColorScale { colors: colorous::MAGMA, low: 0.0, high };
-        Ok(Self { error, map: heatmap::texture(context, flip.size, flip.errors.iter().map(|&error| scale.color(error))), scale })
+        Ok(Self {
+            error,
+            map: heatmap::texture(context, flip.size, flip.errors.iter().map(|&error| scale.color(error))),
+            scale,
+        })
     }
 
     pub fn in_words(&self) -> String {
@@ -40,7 +44,10 @@ impl Measured {
 
 fn picture(image: &ColorImage) -> Picture {
     let pixel = |color: &Color32| color.to_array().map(|channel| f32::from(channel) / 255.0);
-    Picture { size: UVec2::from(image.size.map(|edge| edge as u32)), pixels: image.pixels.iter().map(pixel).collect() }
+    Picture {
+        size: UVec2::from(image.size.map(|edge| edge as u32)),
+        pixels: image.pixels.iter().map(pixel).collect(),
+    }
 }
 
 #[derive(Default)]
@@ -60,7 +67,8 @@ impl Difference {
             (self.measured, self.coming) = (Some(measured), None);
         }
         let [Some(a), Some(b)] = pictures else { return self.is_current = false };
-        self.is_current = self.of.as_ref().is_some_and(|[of_a, of_b]| Arc::ptr_eq(a, of_a) && Arc::ptr_eq(b, of_b));
+        self.is_current =
+            self.of.as_ref().is_some_and(|[of_a, of_b]| Arc::ptr_eq(a, of_a) && Arc::ptr_eq(b, of_b));
         if !self.is_current && self.coming.is_none() {
             let ((result, coming), pair, context) = (channel(), [a.clone(), b.clone()], context.clone());
             (self.of, self.coming, self.measured) = (Some(pair.clone()), Some(coming), None);

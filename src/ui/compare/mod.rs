@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
-    Align2, Color32, ComboBox, CursorIcon, FontId, Rect, Response, Role, Sense, Slider, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, ComboBox, CursorIcon, FontId, Rect, Response, Role, Sense, Slider, Stroke, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
 };
 
 use self::difference::{Difference, Measured};
@@ -56,7 +57,8 @@ impl Compare {
             }
         }
         // Measuring while frames are drawn would take the CPU from them, and so change their times.
-        let is_final = |name: &String| remote.is_settled() && remote.snapshot.status.viewports[name].problem.is_none();
+        let is_final =
+            |name: &String| remote.is_settled() && remote.snapshot.status.viewports[name].problem.is_none();
         let pictures = self.names.each_ref().map(|name| panes.image(name).filter(|_| is_final(name)));
         self.difference.follow(ui.ctx(), pictures);
         ui.horizontal_wrapped(|ui| self.show_controls(ui, &viewports));
@@ -78,16 +80,16 @@ impl Compare {
             list.response.labelled_by(label.id);
         }
         ui.separator();
-        for (mode, title) in [(Mode::Wipe, "Wipe"), (Mode::Flicker, "Flicker"), (Mode::ErrorMap, "Error map")] {
+        for (mode, title) in [(Mode::Wipe, "Wipe"), (Mode::Flicker, "Flicker"), (Mode::ErrorMap, "Error map")]
+        {
             ui.selectable_value(&mut self.mode, mode, title);
         }
-        match (self.mode, self.difference.measured()) {
-            (Mode::Wipe, _) => _ = ui.add(Slider::new(&mut self.wipe, 0.0..=1.0).show_value(false).text("Position")),
-            (Mode::ErrorMap, Some(Ok(measured))) => measured.scale.show(ui, "FLIP"),
-            _ => {}
+        if self.mode == Mode::Wipe {
+            ui.add(Slider::new(&mut self.wipe, 0.0..=1.0).show_value(false).text("Position"));
         }
     }
 
+    /// One row whatever it holds: were its height to change with the figures, so would the pictures' size.
     fn show_figures(&self, ui: &mut Ui, remote: &mut Remote, panes: &mut Panes) {
         let [of_a, of_b] = self.names.each_ref().map(|name| panes.navigation.camera(remote, name));
         if of_a != of_b {
@@ -96,20 +98,33 @@ impl Compare {
                 panes.navigation.move_to(remote, &self.names[1], of_a);
             }
         }
+        if let (Mode::ErrorMap, Some(Ok(measured))) = (self.mode, self.difference.measured()) {
+            measured.scale.show(ui, "FLIP");
+            ui.separator();
+        }
         match self.difference.measured() {
-            Some(Ok(measured)) => ui.label(measured.in_words()).on_hover_text("Of the 8-bit pictures, without a background"),
-            Some(Err(error)) => ui.colored_label(ALARM, format!("No figures, since {error}. Enlarge this tile to make them equal.")),
+            Some(Ok(measured)) => {
+                ui.label(measured.in_words()).on_hover_text("Of the 8-bit pictures, without a background")
+            }
+            Some(Err(error)) => ui.colored_label(
+                ALARM,
+                format!("No figures, since {error}. Enlarge this tile to make them equal."),
+            ),
             None => ui.weak("The figures follow once both pictures are final."),
         };
     }
 
     /// Where the pictures go. A viewport whose own tile is hidden takes the other's size, or else this tile's.
     fn place(&self, ui: &Ui, remote: &mut Remote, panes: &Panes) -> Rect {
-        let (room, scale, snapshot) = (ui.available_rect_before_wrap(), ui.pixels_per_point(), remote.snapshot.clone());
+        let (room, scale, snapshot) =
+            (ui.available_rect_before_wrap(), ui.pixels_per_point(), remote.snapshot.clone());
         let size_of = |name: &String| snapshot.status.scene.viewports[name].size;
         let own = (room.size() * scale).floor().max(Vec2::splat(1.0));
-        let (shown, hidden): (Vec<_>, Vec<_>) = self.names.iter().partition(|name| panes.is_shown(ui.ctx(), name));
-        let size = shown.first().map_or([own.x, own.y].map(|edge| (edge as u32).min(MAX_IMAGE_EDGE)), |name| size_of(name));
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            self.names.iter().partition(|name| panes.is_shown(ui.ctx(), name));
+        let size = shown
+            .first()
+            .map_or([own.x, own.y].map(|edge| (edge as u32).min(MAX_IMAGE_EDGE)), |name| size_of(name));
         for name in hidden {
             let key = viewport_key(name, "size");
             if remote.value(&key, size_of(name)) != serde_json::json!(size) {
@@ -136,10 +151,18 @@ impl Compare {
     fn paint(&mut self, ui: &Ui, area: Rect, remote: &Remote, panes: &Panes) -> String {
         let paint_side = |side: usize, part: Rect| {
             let (name, painter) = (&self.names[side], ui.painter_at(part));
-            painter.rect_filled(area, 0.0, of_background(remote.snapshot.status.scene.viewports[name].background));
+            painter.rect_filled(
+                area,
+                0.0,
+                of_background(remote.snapshot.status.scene.viewports[name].background),
+            );
             panes.texture(name).into_iter().for_each(|texture| heatmap::paint(&painter, texture, area));
             let corner = [Align2::LEFT_TOP, Align2::RIGHT_TOP][side];
-            let caption = painter.layout_no_wrap(format!("{} · {name}", SIDES[side]), FontId::proportional(12.0), Color32::WHITE);
+            let caption = painter.layout_no_wrap(
+                format!("{} · {name}", SIDES[side]),
+                FontId::proportional(12.0),
+                Color32::WHITE,
+            );
             let place = corner.align_size_within_rect(caption.size(), area.shrink(6.0));
             painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(170));
             painter.galley(place.min, caption, Color32::WHITE);
@@ -170,7 +193,9 @@ impl Compare {
 /// Shows the wipe's edge, and returns the share of the width to which it is being dragged.
 fn drag_divider(ui: &Ui, area: Rect, x: f32) -> Option<f32> {
     let strip = Rect::from_center_size(pos2(x, area.center().y), vec2(HANDLE_WIDTH, area.height()));
-    let response = ui.interact(strip, ui.scope_id().with("divider"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
+    let response = ui
+        .interact(strip, ui.scope_id().with("divider"), Sense::drag())
+        .on_hover_cursor(CursorIcon::ResizeHorizontal);
     response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, "Wipe divider"));
     let line = Stroke::new(1.0, Color32::from_white_alpha(200));
     ui.painter().vline(x, area.y_range(), line);
