@@ -4,7 +4,7 @@
 #import voxbench::ray::{Ray, sample_place, step_share, unit_position}
 #import voxbench::sampling::{fetch, gradient}
 #import voxbench::skipping::skip_empty
-#import voxbench::transfer::{alpha_over, color_and_opacity, gradient_factor}
+#import voxbench::transfer::{alpha_over, color_and_opacity, gradient_factor, next_knot}
 #import voxbench::volume::{physical, volume}
 #import voxbench::work::work
 #import params::params
@@ -12,6 +12,9 @@
 #import voxbench::inspect::{note_jump, note_sample, note_source, notes}
 #import voxbench::sampling::{located, voxel_span}
 #endif
+
+// The most steps that an adaptive one stands for.
+const LONGEST_SPAN: f32 = 4.0;
 
 struct Sample {
     // In unit space.
@@ -27,6 +30,7 @@ struct Sample {
     // The sample before this one. Valid only in a shader that defines LOOKS_BACK.
     previous_place: f32,
     previous_value: f32,
+    previous_fetched: vec3f,
 }
 
 struct Pixel {
@@ -102,7 +106,7 @@ fn sample_at(ray: Ray, place: f32) -> Sample {
     let position = unit_position(ray, place);
     let fetched = fetch(position);
     work.samples += 1u;
-    return Sample(position, place, 1.0, physical(fetched.w), fetched.xyz, 0.0, 0.0);
+    return Sample(position, place, 1.0, physical(fetched.w), fetched.xyz, 0.0, 0.0, vec3f(0.0));
 }
 
 fn take(ray: Ray, index: f32, previous: Sample) -> Sample {
@@ -110,10 +114,11 @@ fn take(ray: Ray, index: f32, previous: Sample) -> Sample {
     sample.share = step_share(ray, index);
     sample.previous_place = previous.place;
     sample.previous_value = previous.value;
+    sample.previous_fetched = previous.fetched;
     return sample;
 }
 
-fn offer(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
+fn offer_point(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
     if pixel.done || sample.share == 0.0 {
         return pixel;
     }
@@ -129,6 +134,45 @@ fn offer(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
 #else
     return accumulate(pixel, ray, sample);
 #endif
+}
+
+// Pre-integration: values are taken to be linear over the step, and each part of it that lies between
+// two points of the transfer function is added by itself, so that no band is too thin to be found.
+fn offer_parts(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
+    var pixel = before;
+    let rise = sample.value - sample.previous_value;
+    var value = sample.previous_value;
+    var start = 0.0;
+    while start < 1.0 && !pixel.done {
+        value = next_knot(value, sample.value, rise);
+        let end = select(1.0, (value - sample.previous_value) / rise, abs(sample.value - value) > 0.0);
+        let middle = 0.5 * (start + end);
+        var part = sample;
+        part.place = mix(sample.previous_place, sample.place, middle);
+        part.position = unit_position(ray, part.place);
+        part.share = (end - start) * sample.share;
+        part.value = sample.previous_value + middle * rise;
+        part.fetched = mix(sample.previous_fetched, sample.fetched, middle);
+        pixel = offer_point(pixel, ray, part);
+        start = end;
+    }
+    return pixel;
+}
+
+fn offer(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
+#ifdef PREINTEGRATE
+    return offer_parts(pixel, ray, sample);
+#else
+    return offer_point(pixel, ray, sample);
+#endif
+}
+
+// How far the four samples that led from one pixel through three others to a fifth are from adding
+// along a straight line, which is an estimate of the error of their steps.
+fn bend(first: Pixel, second: Pixel, third: Pixel, fourth: Pixel, fifth: Pixel) -> f32 {
+    let sums = vec4f(1.0) * mat4x4f(second.color, third.color, fourth.color, fifth.color);
+    let added = sums - vec4f(dot(first.color, vec4f(1.0)), sums.xyz);
+    return 0.25 * max(abs(added.x - 2.0 * added.y + added.z), abs(added.y - 2.0 * added.z + added.w));
 }
 
 // A GPU does best with one jump per turn, so that rays in matter need not wait for rays that skip.
@@ -161,7 +205,12 @@ virtual fn trace(ray: Ray) -> Pixel {
 #else
         if !pixel.in_matter {
 #endif
+#ifdef ADAPTIVE
+            // Turns must start where they would without skipping, since their bends choose the steps.
+            let next = 4.0 * floor(0.25 * jump(pixel, ray, index));
+#else
             let next = jump(pixel, ray, index);
+#endif
             if next > index {
                 index = next;
                 jumped = true;
@@ -181,22 +230,36 @@ virtual fn trace(ray: Ray) -> Pixel {
 #endif
 #ifdef ONE_SAMPLE_PER_TURN
         last = take(stretch, index, last);
+        pixel = offer(pixel, ray, last);
         let past = index + stretch.span;
 #else
         let first = take(stretch, index, last);
         let second = take(stretch, index + stretch.span, first);
         let third = take(stretch, index + 2.0 * stretch.span, second);
-        last = take(stretch, index + 3.0 * stretch.span, third);
-        pixel = offer(offer(offer(pixel, ray, first), ray, second), ray, third);
+        let fourth = take(stretch, index + 3.0 * stretch.span, third);
+        let after_first = offer(pixel, ray, first);
+        let after_second = offer(after_first, ray, second);
+        let after_third = offer(after_second, ray, third);
+        let after = offer(after_third, ray, fourth);
         let past = index + 4.0 * stretch.span;
+#ifdef ADAPTIVE
+        let error = bend(pixel, after_first, after_second, after_third, after) / params.tolerance;
+        if error > 1.0 && stretch.span > 1.0 {
+            stretch.span *= 0.5;
+            continue;
+        }
+        // Twice the step has eight times the error.
+        stretch.span = select(1.0, min(stretch.span * select(1.0, 2.0, error < 0.125), LONGEST_SPAN), after.in_matter);
+#endif
+        pixel = after;
+        last = fourth;
 #endif
 #ifdef IN_STRETCHES
         index = max(min(past, ceil(stretch.steps)), index + 1.0);
 #else
         index = past;
 #endif
-        pixel = offer(pixel, ray, last);
     }
-    work.cut_short = index < ray.steps && !pixel.done;
+    work.cut_short |= index < ray.steps && !pixel.done;
     return finish(pixel, ray);
 }

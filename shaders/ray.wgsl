@@ -24,6 +24,11 @@ struct Ray {
 // Where in each step its matter is sampled. It is the ray's offset, unless the shader defines SAMPLES_AT_ENDS.
 var<private> jitter: f32 = 0.5;
 
+// Added to the jitter of each pass that is averaged.
+var<private> jitter_phase: f32;
+
+@group(0) @binding(auto) var<storage> blue_noise: array<f32>;
+
 // Keeps its sign, and has a reciprocal.
 fn nonzero(v: vec3f) -> vec3f {
     return select(v, vec3f(1e-20), abs(v) < vec3f(1e-20));
@@ -60,7 +65,9 @@ fn cast_ray(pixel: vec2u) -> Ray {
 #endif
 
 #ifdef JITTER
-    jitter = f32(scramble(pixel.x + scramble(pixel.y + scramble(u32(params.seed)))) >> 8u) / 16777216.0;
+    let shift = scramble(u32(params.seed) + 1u);
+    let in_tile = (pixel + vec2u(shift, shift >> 6u)) % 64u;
+    jitter = fract(blue_noise[in_tile.y * 64u + in_tile.x] + f32(shift >> 12u) / 1048576.0 + jitter_phase);
 #endif
 #ifdef SAMPLES_AT_ENDS
     let offset = 1.0;

@@ -51,8 +51,32 @@ fn filtered_in(texels: texture_3d<f32>, position: vec3f) -> f32 {
 #endif
 }
 
+fn cubic_row(low: vec3f, high_x: f32, share: f32) -> f32 {
+    return mix(filtered_in(voxels, low), filtered_in(voxels, vec3f(high_x, low.yz)), share);
+}
+
+// A cubic B-spline from eight trilinear fetches, each placed between two voxels by their weights (Sigg and Hadwiger).
+fn cubic(position: vec3f) -> f32 {
+    let dims = vec3f(textureDimensions(voxels));
+    let cell = floor(position * dims - 0.5);
+    let t = position * dims - 0.5 - cell;
+    let s = 1.0 - t;
+    let inner_low = 2.0 / 3.0 - 0.5 * t * t * (2.0 - t);
+    let outer_high = t * t * t / 6.0;
+    let share = 1.0 - inner_low - s * s * s / 6.0;
+    let low = (cell - 0.5 + inner_low / (1.0 - share)) / dims;
+    let high = (cell + 1.5 + outer_high / share) / dims;
+    let front = mix(cubic_row(low, high.x, share.x), cubic_row(vec3f(low.x, high.y, low.z), high.x, share.x), share.y);
+    let back = mix(cubic_row(vec3f(low.xy, high.z), high.x, share.x), cubic_row(vec3f(low.x, high.yz), high.x, share.x), share.y);
+    return mix(front, back, share.z);
+}
+
 fn filtered(position: vec3f) -> f32 {
+#ifdef TRICUBIC
+    return cubic(position);
+#else
     return filtered_in(voxels, position);
+#endif
 }
 
 // The interpolated texel. Override it to keep the voxels in another structure.

@@ -43,7 +43,11 @@ fn skip_empty(ray: Ray, index: f32) -> f32 {
 #else
     let block = block_at(ray, sample_place(ray, index));
 #endif
-    let distance = textureLoad(distances, vec3i(block), 0).r & 0xffu;
+    var distance = textureLoad(distances, vec3i(block), 0).r & 0xffu;
+#ifdef TRICUBIC
+    // The filter reaches past a block's border.
+    distance = max(distance, 1u) - 1u;
+#endif
     work.skips += 1u;
     return select(max(first_sample_past(ray, block, f32(distance)), index), index, distance == 0u);
 }

@@ -43,6 +43,42 @@ fn bisected(found: u32, stride: u32, value: f32) -> u32 {
     return select(found, found + stride, ramps[found + stride].start <= value);
 }
 
+fn last_ramp_up_to(first: u32, value: f32) -> u32 {
+    var found = bisected(bisected(bisected(bisected(first, 2048u, value), 1024u, value), 512u, value), 256u, value);
+    found = bisected(bisected(bisected(bisected(found, 128u, value), 64u, value), 32u, value), 16u, value);
+    return bisected(bisected(bisected(bisected(found, 8u, value), 4u, value), 2u, value), 1u, value);
+}
+
+// The nearest of `so_far` and a ramp's ends that lies beyond `start`. All three are multiplied by `heading`.
+fn nearer_end(so_far: f32, ramp: Ramp, start: f32, heading: f32) -> f32 {
+    let ends = vec2f(ramp.start, ramp.start + 1.0 / ramp.slope) * heading;
+    let beyond = select(vec2f(so_far), ends, ends > vec2f(start));
+    return min(so_far, min(beyond.x, beyond.y));
+}
+
+fn nearer_chained(so_far: f32, index: u32, start: f32, heading: f32) -> f32 {
+    if index >= u32(#{RAMPS}) {
+        return so_far;
+    }
+    return nearer_end(so_far, transfer.tables[0].ramps[index], start, heading);
+}
+
+// The first value after `value` at which the first layer's function bends, or else `goal`.
+fn next_knot(value: f32, goal: f32, rise: f32) -> f32 {
+    let heading = select(-1.0, 1.0, rise > 0.0);
+    let start = value * heading;
+#if RAMPS <= 8
+    var next = nearer_chained(nearer_chained(goal * heading, 0u, start, heading), 1u, start, heading);
+    next = nearer_chained(nearer_chained(nearer_chained(next, 2u, start, heading), 3u, start, heading), 4u, start, heading);
+    next = nearer_chained(nearer_chained(nearer_chained(next, 5u, start, heading), 6u, start, heading), 7u, start, heading);
+#else
+    let found = last_ramp_up_to(0u, value);
+    var next = nearer_end(goal * heading, ramps[max(found, 1u) - 1u], start, heading);
+    next = nearer_end(nearer_end(next, ramps[found], start, heading), ramps[min(found + 1u, u32(#{RAMPS}) - 1u)], start, heading);
+#endif
+    return next * heading;
+}
+
 // A layer's colour, not premultiplied, and its opacity per unit length.
 fn looked_up(table: u32, value: f32) -> vec4f {
 #if RAMPS <= 8
@@ -51,9 +87,7 @@ fn looked_up(table: u32, value: f32) -> vec4f {
     rgba = chained(chained(chained(rgba, table, 5u, value), table, 6u, value), table, 7u, value);
 #else
     let first = table * u32(#{RAMPS});
-    var found = bisected(bisected(bisected(bisected(first, 2048u, value), 1024u, value), 512u, value), 256u, value);
-    found = bisected(bisected(bisected(bisected(found, 128u, value), 64u, value), 32u, value), 16u, value);
-    found = bisected(bisected(bisected(bisected(found, 8u, value), 4u, value), 2u, value), 1u, value);
+    let found = last_ramp_up_to(first, value);
     let rgba = follow(ramps[max(found, first + 1u) - 1u].to, ramps[found], value);
 #endif
     return select(rgba, vec4f(0.0), is_missing(value));

@@ -1,17 +1,17 @@
 //! Direct volume rendering.
 
 use voxbench::plugin::{
-    Candidate, Compute, FrameRecord, Grids, LightShaders, LightVolume, RenderType, Request, Role, Skipping,
+    Candidate, Compute, FrameRecord, Grids, Layer, LightShaders, LightVolume, RenderType, Request, Role, Skipping,
     Stage, Strategy, mixtures,
 };
-use voxbench::scene::Flaw;
+use voxbench::scene::{Flaw, require};
 
 /// The `dvr` render type.
 pub struct Type;
 
 fn unlit(request: &Request) -> Vec<Strategy> {
     match request.view.layers {
-        [] | [voxbench::plugin::Layer { isosurface: None, .. }] => {
+        [] | [Layer { isosurface: None, .. }] => {
             Grids { skipping: Skipping::Outside(request.ramps().visible), gradients: true }.provide(request)
         }
         _ => mixtures(request),
@@ -20,6 +20,11 @@ fn unlit(request: &Request) -> Vec<Strategy> {
 
 impl RenderType for Type {
     fn stage(&self, stage: &mut Stage) -> Result<(), Flaw> {
+        let is_mixed = stage.layers.len() > 1 || stage.layers.iter().any(|layer| layer.isosurface.is_some());
+        for name in ["preintegrate", "tolerance", "tricubic"] {
+            let is_on = stage.params.is_on(name) || stage.params.number(name) > Some(0.0);
+            require(!(is_mixed && is_on), format!("params.{name}"), "it needs one volume, not `layers`")?;
+        }
         LightVolume::check(stage)
     }
 

@@ -8,7 +8,7 @@ use wgpu::BindingResource;
 use super::shaders::Bound;
 use super::tiles::{self, Groups, TILES_PER_GROUP};
 use super::uniforms::Described;
-use super::{Canvas, Gpu, Shaders, Store, Variant, uniforms};
+use super::{Canvas, Gpu, Shaders, Store, Variant, blue_noise, uniforms};
 use crate::pacing::{CostMap, Drawn, Part, PixelBox, Setting, Timing, Work};
 use crate::strategy::{Strategy, View};
 use crate::{Error, Result};
@@ -57,15 +57,18 @@ impl<'a> March<'a> {
         let (view, strategy) = (inputs.view, inputs.strategy);
         let dims = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(view.staged.space.dims);
         let described = Described::new(view, dims);
-        let light = view.params.get("light_direction").as_array();
+        
         let switches = [
             ("SOFTWARE", gpu.report().is_software()),
             ("CLIPPED", view.clip.half_spaces().next().is_some()),
-            ("FIXED_LIGHT", light.is_some_and(|parts| parts.iter().any(|part| part.as_f64() != Some(0.0)))),
+            
         ];
         let defines = &mut inputs.variant.pass.defines;
         defines.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1)));
         defines.extend(described.defines.clone().into_iter().chain(strategy.defines.clone()));
+        if defines.contains_key("JITTER") {
+            canvas.put(gpu, "blue_noise", bytemuck::cast_slice(&blue_noise::TILE));
+        }
         inputs.variant.params_module += &strategy.generated;
 
         described.buffers.iter().for_each(|(name, bytes)| canvas.put(gpu, name, bytes));

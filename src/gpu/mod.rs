@@ -1,5 +1,6 @@
 //! The device, and everything that lives on it.
 
+mod blue_noise;
 mod canvas;
 mod compose;
 mod device;

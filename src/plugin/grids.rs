@@ -174,6 +174,10 @@ impl Grids {
             true => request.view.params.is_on("lighting") && !is_arriving,
             false => define != "PACKED_GRADIENTS" && !is_arriving,
         };
+        // Stored gradients are filtered linearly.
+        if request.view.params.is_on("tricubic") {
+            return vec![without];
+        }
         let with = Strategy { name: format!("{name}+gradients"), on_request: !useful, ..without.clone() };
         vec![with.bind("gradients", Role::Guide, set).define(define), without]
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::MAX_LAYERS;
 use super::sets::SetDeclaration;
-use crate::scene::{Document, Flaw, Look, Param, ParamKind, Params, below, require};
+use crate::scene::{Document, Flaw, Look, Param, ParamKind, Params, Record, below, require};
 use crate::{Result, suggest};
 
 const VERSION: u32 = 1;
@@ -49,6 +49,9 @@ pub struct Manifest {
     /// Whether a layer may be an isosurface.
     #[serde(default)]
     pub surfaces: bool,
+    /// Whether it gathers colours with the shared hooks alone, and so has `preintegrate` and the like.
+    #[serde(default)]
+    pub composites: bool,
     /// Whether it can use the light volume, and so has `lights` and the other light parameters.
     #[serde(default)]
     pub lights: bool,
@@ -72,6 +75,7 @@ pub struct Manifest {
 /// The parameters that a manifest can take over.
 pub(super) struct SharedParams {
     pub march: IndexMap<String, Param>,
+    pub compositing: IndexMap<String, Param>,
     pub light: IndexMap<String, Param>,
 }
 
@@ -84,13 +88,20 @@ impl Manifest {
     pub(super) fn read(document: &Document, shared: &SharedParams) -> Result<Self> {
         let mut manifest: Self = document.section("")?;
         manifest.check().map_err(|flaw| document.locate(flaw))?;
-        let groups = [(manifest.marches, &shared.march), (manifest.lights, &shared.light)];
+        let groups = [(manifest.marches, &shared.march), (manifest.composites, &shared.compositing), (manifest.lights, &shared.light)];
         let inherited = groups.into_iter().filter(|(has, _)| *has).flat_map(|(_, params)| params.clone());
         manifest.params = inherited.chain(manifest.params).collect();
         let trial = Params::resolve(&manifest.params, &manifest.trial);
         trial.map_err(|flaw| document.locate(below("trial")(flaw)))?;
         manifest.check_exact().map_err(|flaw| document.locate(flaw))?;
         Ok(manifest)
+    }
+
+    /// Each value that the quality record lists in one way, as `name: value`.
+    pub fn recorded(&self, values: &Params, record: Record) -> Vec<String> {
+        let listed = self.params.iter().filter(|(_, param)| param.record == Some(record));
+        let stated = listed.filter(|(name, param)| !param.is_default(values.get(name)));
+        stated.map(|(name, _)| format!("{name}: {}", values.get(name))).collect()
     }
 
     /// The `bool` and `choice` parameters, which specialise the shader, each with its values.

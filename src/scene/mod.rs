@@ -30,7 +30,7 @@ pub use model::{
 };
 pub use motion::Motion;
 pub use pacing::{Adapt, Balance, Pacing, Target};
-pub use params::{Param, ParamKind, Params};
+pub use params::{Param, ParamKind, Params, Record};
 pub use preset::LoadedPreset;
 pub use timeline::{Command, Paint, Timeline};
 pub use transfer::{GradientPoint, Look, Point, Transfer, TransferSpec, check_color};

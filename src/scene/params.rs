@@ -27,6 +27,22 @@ pub struct Param {
     /// One line for users.
     #[serde(default)]
     pub help: String,
+    /// What the shader has defined while the value is not the default.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defines: Vec<String>,
+    /// How the quality record lists a value that is not the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<Record>,
+}
+
+/// What a parameter does to a picture's quality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Record {
+    /// It samples in another way.
+    Method,
+    /// It gives up accuracy, so the verdict is `reduced`.
+    Loss,
 }
 
 /// The kinds of parameter.
@@ -54,6 +70,18 @@ pub enum ParamKind {
 }
 
 impl Param {
+    /// Whether a value is the default, however its numbers are written.
+    pub fn is_default(&self, value: &Value) -> bool {
+        fn equal(a: &Value, b: &Value) -> bool {
+            match (a, b) {
+                (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b)),
+                (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+                _ => a == b,
+            }
+        }
+        equal(value, &self.default)
+    }
+
     /// Says what is wrong with a value, if anything.
     pub fn check(&self, value: &Value) -> Result<(), String> {
         let numbers: Option<Vec<f64>> =

@@ -11,7 +11,7 @@ use super::subject::Subject;
 use crate::gpu::{Canvas, Filled, March, MarchInputs, RefillLimit, Variant};
 use crate::pacing::{Parts, Setting, Tape};
 use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
-use crate::scene::{Camera, Params, Viewport};
+use crate::scene::{Camera, Params, Record, Viewport};
 use crate::strategy::{
     Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View,
 };
@@ -193,7 +193,8 @@ impl Turn<'_> {
         then: impl FnOnce(&mut Pace, Bound) -> Result<T>,
     ) -> Result<T> {
         let (job, view) = (self.job, &self.view);
-        let (variant, bytes) = specialised(&job.resolved.plugin, view.params);
+        let (mut variant, bytes) = specialised(&job.resolved.plugin, view.params);
+        self.shown.hurried = !job.settled && variant.pass.defines.remove("ACCUMULATES").is_some();
         let marches = self.devices.iter_mut().zip(self.canvases.iter_mut()).map(
             |(Device { gpu, shaders, store }, canvas)| {
                 let inputs = MarchInputs {
@@ -243,9 +244,12 @@ impl Turn<'_> {
         let record = reported.or_else(|| self.devices[0].store.quality(strategy, self.job.sources));
         let verdict =
             Verdict::new(record.as_ref(), setting.step_factor * strategy.step_factor, setting.scale);
-        let verdict = self.shown.verdict.insert(verdict.despite(&strategy.compromises));
+        let recorded = |record| self.job.resolved.plugin.manifest.recorded(self.view.params, record);
+        let verdict = verdict.despite(&strategy.compromises).despite(&recorded(Record::Loss));
+        let verdict = self.shown.verdict.insert(verdict);
+        verdict.causes.extend(recorded(Record::Method));
         driver.iter().for_each(|driver| driver.judge(verdict));
-        self.shown.hurried = setting != Setting::FULL;
+        self.shown.hurried |= setting != Setting::FULL;
         self.shown.row.strategy = strategy.label();
         Ok(())
     }
