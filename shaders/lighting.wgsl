@@ -28,9 +28,9 @@ fn lit(color: vec3f, gradient: vec3f, view: vec3f) -> vec3f {
     return color * params.ambient + reflected(color, gradient, view, normalize(params.light_direction));
 #else
     // `reflected` towards the eye, in fewer operations.
-    let along = dot(gradient, view);
-    let per_length_squared = 1.0 / (dot(gradient, gradient) + FLAT);
-    let facing = sqrt((along * along + FLAT) * per_length_squared);
-    return color * (params.ambient + params.diffuse * facing) + params.specular * highlight(along * along * per_length_squared);
+    let per_length = inverseSqrt(dot(gradient, gradient) + FLAT);
+    let cosine = dot(gradient, view) * per_length;
+    let facing = abs(cosine) + FLAT * per_length * per_length;
+    return color * (params.ambient + params.diffuse * facing) + params.specular * highlight(cosine * cosine);
 #endif
 }

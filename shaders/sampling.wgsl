@@ -109,11 +109,24 @@ fn central_differences(p: vec3f) -> vec3f {
 // The gradient in scene space, in shares of the value range. `fetched` is what `fetch` gave there.
 fn gradient(position: vec3f, fetched: vec3f) -> vec3f {
 #ifdef PACKED_GRADIENTS
-    let per_voxel = (fetched - 128.0 / 255.0) * (0.5 * volume.contrast);
+    let measured = fetched;
+    let zero = 128.0 / 255.0;
+    let scale = 0.5 * volume.contrast;
 #else ifdef STORED_GRADIENTS
-    let per_voxel = textureSampleLevel(gradients, linear, clamped(located(position)), 0.0).xyz / GRADIENT_GAIN;
+    let measured = textureSampleLevel(gradients, linear, clamped(located(position)), 0.0).xyz;
+    let zero = 0.0;
+    let scale = 1.0 / GRADIENT_GAIN;
 #else
-    let per_voxel = central_differences(position) * volume.contrast;
+    let measured = central_differences(position);
+    let zero = 0.0;
+    let scale = volume.contrast;
 #endif
-    return select(volume.gradient_to_scene * per_voxel, vec3f(0.0), is_missing(per_voxel.x + per_voxel.y + per_voxel.z));
+    // All but `measured` is the same for every sample, so a compiler works it out once.
+    let to_scene = volume.gradient_to_scene * scale;
+#ifdef ALONG_AXES
+    let in_scene = (measured - zero) * vec3f(to_scene[0].x, to_scene[1].y, to_scene[2].z);
+#else
+    let in_scene = to_scene * (measured - zero);
+#endif
+    return select(in_scene, vec3f(0.0), is_missing(measured.x + measured.y + measured.z));
 }

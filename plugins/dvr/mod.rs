@@ -1,8 +1,8 @@
 //! Direct volume rendering.
 
 use voxbench::plugin::{
-    Candidate, Compute, FrameRecord, Grids, Layer, LightShaders, LightVolume, RenderType, Request, Role, Skipping,
-    Stage, Strategy, mixtures,
+    Candidate, Compute, FrameRecord, Grids, Layer, LightShaders, LightVolume, RenderType, Request, Role,
+    Skipping, Stage, Strategy, mixtures,
 };
 use voxbench::scene::{Flaw, require};
 

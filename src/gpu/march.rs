@@ -57,12 +57,9 @@ impl<'a> March<'a> {
         let (view, strategy) = (inputs.view, inputs.strategy);
         let dims = strategy.grid.or(strategy.base().map(|base| base.dims)).unwrap_or(view.staged.space.dims);
         let described = Described::new(view, dims);
-        
-        let switches = [
-            ("SOFTWARE", gpu.report().is_software()),
-            ("CLIPPED", view.clip.half_spaces().next().is_some()),
-            
-        ];
+
+        let switches =
+            [("SOFTWARE", gpu.report().is_software()), ("CLIPPED", view.clip.half_spaces().next().is_some())];
         let defines = &mut inputs.variant.pass.defines;
         defines.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| (name.into(), 1)));
         defines.extend(described.defines.clone().into_iter().chain(strategy.defines.clone()));

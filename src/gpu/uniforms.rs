@@ -130,10 +130,12 @@ impl Described {
 
         let encodings =
             || view.sources.iter().map(|source| Encoding::new(source.header(), &view.profile.abilities));
+        let axes = view.staged.space.index_to_world.matrix3;
         let switches = [
             ("FLOAT_VOXELS", encodings().any(|encoding| encoding.is_float())),
             ("FILTER_IN_SHADER", encodings().any(|encoding| !encoding.filterable)),
             ("GRADIENT_OPACITY", has_factors),
+            ("ALONG_AXES", axes == DMat3::from_diagonal(axes.diagonal())),
         ];
         let surfaces = view
             .layers

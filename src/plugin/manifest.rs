@@ -88,7 +88,11 @@ impl Manifest {
     pub(super) fn read(document: &Document, shared: &SharedParams) -> Result<Self> {
         let mut manifest: Self = document.section("")?;
         manifest.check().map_err(|flaw| document.locate(flaw))?;
-        let groups = [(manifest.marches, &shared.march), (manifest.composites, &shared.compositing), (manifest.lights, &shared.light)];
+        let groups = [
+            (manifest.marches, &shared.march),
+            (manifest.composites, &shared.compositing),
+            (manifest.lights, &shared.light),
+        ];
         let inherited = groups.into_iter().filter(|(has, _)| *has).flat_map(|(_, params)| params.clone());
         manifest.params = inherited.chain(manifest.params).collect();
         let trial = Params::resolve(&manifest.params, &manifest.trial);

@@ -139,7 +139,11 @@ impl Registry {
     pub fn load(locations: &Locations) -> Result<Self> {
         let shared = locations.built_in("shaders", &SHADERS);
         let params_in = |file| read_yaml(&shared, file)?.section("");
-        let shared_params = SharedParams { march: params_in("march.yaml")?, compositing: params_in("compositing.yaml")?, light: params_in("light.yaml")? };
+        let shared_params = SharedParams {
+            march: params_in("march.yaml")?,
+            compositing: params_in("compositing.yaml")?,
+            light: params_in("light.yaml")?,
+        };
         let mut shaders = read_shaders(&shared, "voxbench")?;
         let mut plugins: BTreeMap<String, Result<Arc<Plugin>>> = BTreeMap::new();
         let mut seen: Vec<Folder> = Vec::new();

@@ -74,7 +74,9 @@ impl Param {
     pub fn is_default(&self, value: &Value) -> bool {
         fn equal(a: &Value, b: &Value) -> bool {
             match (a, b) {
-                (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b)),
+                (Value::Array(a), Value::Array(b)) => {
+                    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b))
+                }
                 (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
                 _ => a == b,
             }

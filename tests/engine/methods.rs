@@ -10,7 +10,8 @@ use crate::support::{Bench, Drive, max_difference};
 fn thin_band(bench: &Bench, filler: usize) -> voxbench::session::Session {
     bench.volume("v.npy", [32; 3], |index| index.y as f32 / 32.0);
     let point = |value: f64, opacity| format!("{{value: {value}, opacity: {opacity}}}");
-    let tinted = (0..filler).map(|n| format!("{{value: {}, opacity: 0, color: [1, {}, 1]}}", n as f64 / 100.0, n % 2));
+    let tinted =
+        (0..filler).map(|n| format!("{{value: {}, opacity: 0, color: [1, {}, 1]}}", n as f64 / 100.0, n % 2));
     let (low, high) = (0.4, 0.4 + 1.0 / 256.0);
     let band = [point(low, 0.0), point(low, ALPHA), point(high, ALPHA), point(high, 0.0)];
     let points: Vec<_> = tinted.chain(band).collect();
@@ -69,7 +70,7 @@ viewports:
 fn adaptive_steps_take_fewer_samples_for_an_error_that_follows_the_tolerance() {
     let mut session = Bench::new().open(HEAD);
     let (fixed, all) = (session.main(), session.frame().rows[0].shaded.unwrap());
- let [(tight, _), (loose, row)] = ["0.00001", "0.001"].map(|tolerance| {
+    let [(tight, _), (loose, row)] = ["0.00001", "0.001"].map(|tolerance| {
         session.set("viewports.main.params.tolerance", tolerance);
         (max_difference(&session.main(), &fixed), session.frame().rows.remove(0))
     });
@@ -82,9 +83,13 @@ fn adaptive_steps_take_fewer_samples_for_an_error_that_follows_the_tolerance() {
 fn skipping_stays_exact_under_each_method() {
     let mut session = Bench::new().open(HEAD);
     session.set("viewports.main.transfer.points.0.value", "200");
-    for method in ["preintegrate: true", "tolerance: 0.002", "tricubic: true", "tolerance: 0.002, preintegrate: true"] {
+    for method in
+        ["preintegrate: true", "tolerance: 0.002", "tricubic: true", "tolerance: 0.002, preintegrate: true"]
+    {
         let [every, skipped] = [false, true].map(|skip| {
-            session.set("viewports.main.params", &format!("{{skip: {skip}, lighting: false, {method}}}")).main()
+            session
+                .set("viewports.main.params", &format!("{{skip: {skip}, lighting: false, {method}}}"))
+                .main()
         });
         assert!(max_difference(&every, &skipped) < 1e-5 && middle(&every)[3] > 0.0, "{method}");
     }
