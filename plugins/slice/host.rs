@@ -39,7 +39,8 @@ impl Driver for Painter {
     fn prepare(&mut self, view: &View) -> Result<Update> {
         let header = view.sources[0].header();
         let encoding = Encoding::new(header, &view.profile.abilities);
-        let (ramps, plane) = (Ramps::new(view.transfer, &encoding), Plane::in_world(view));
+        let (ramps, plane) =
+            (Ramps::new(view.transfer, &encoding), Plane::in_world(view.camera, view.params));
         let (to_index, size) = (header.grid.index_to_world.inverse(), view.size.as_dvec2());
         let pixel = |number: u32| {
             let center = uvec2(number % view.size.x, number / view.size.x).as_dvec2() + 0.5;

@@ -8,6 +8,9 @@ mod slab;
 use std::sync::Arc;
 
 use voxbench::plugin::{Grids, RenderType, Request, SetSpec, Skipping, Strategy};
+use voxbench::scene::{Camera, ClipPlane, Params};
+
+use self::plane::Plane;
 
 /// The `slice` render type.
 pub struct Type;
@@ -25,5 +28,10 @@ impl RenderType for Type {
         let host = Strategy { driver: Some(Arc::new(|| Box::new(host::Painter))), ..Strategy::new("host") };
         offers.extend([slab, host]);
         offers
+    }
+
+    fn plane(&self, camera: &Camera, params: &Params) -> Option<ClipPlane> {
+        let Plane { normal, height } = Plane::in_world(camera, params);
+        Some(ClipPlane { point: camera.target + (height - normal.dot(camera.target)) * normal, normal })
     }
 }

@@ -8,7 +8,7 @@ mod pictures;
 mod playthrough;
 mod provenance;
 mod replay;
-mod report;
+pub(crate) mod report;
 mod reproduce;
 mod run_folder;
 mod run_writer;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Legend, Stage};
 use crate::gpu::uniforms::Described;
-use crate::scene::Flaw;
+use crate::scene::{Camera, ClipPlane, Flaw, Params};
 use crate::strategy::{Compute, Encoding, Pass, QualityRecord, Ramps, Source, Strategy, View};
 use crate::volume::Header;
 
@@ -43,6 +43,11 @@ pub trait RenderType: Send + Sync {
     fn legend(&self, _view: &View) -> Option<Legend> {
         None
     }
+
+    /// The plane that it draws, if it draws one. The window moves it by moving the camera.
+    fn plane(&self, _camera: &Camera, _params: &Params) -> Option<ClipPlane> {
+        None
+    }
 }
 
 impl<T: RenderType + ?Sized> RenderType for &T {
@@ -68,6 +73,10 @@ impl<T: RenderType + ?Sized> RenderType for &T {
 
     fn legend(&self, view: &View) -> Option<Legend> {
         (**self).legend(view)
+    }
+
+    fn plane(&self, camera: &Camera, params: &Params) -> Option<ClipPlane> {
+        (**self).plane(camera, params)
     }
 }
 

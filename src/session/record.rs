@@ -1,5 +1,6 @@
 //! What a session tells of its frames and of its state.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::pacing::Clock;
 use crate::plugin::Plugin;
-use crate::scene::{Camera, Params, Scene, Transfer};
-use crate::strategy::{Event, Layer, Profile, Staged, State, Verdict};
+use crate::scene::{Camera, ClipPlane, Params, Scene, Transfer};
+use crate::strategy::{Event, Layer, Profile, Source, Staged, State, Verdict};
 
 /// One viewport in one frame: a row of `frames.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -100,6 +101,8 @@ pub struct Status {
     pub profile: Profile,
     /// Each viewport.
     pub viewports: IndexMap<String, ViewportStatus>,
+    /// The time step on show of each volume, by its name. It shares the voxels.
+    pub sources: HashMap<String, Source>,
     /// Each resident set.
     pub sets: Vec<SetStatus>,
     /// Everything that is wrong, each thing once.
@@ -149,6 +152,13 @@ pub struct ViewportStatus {
     pub notes: Vec<String>,
     /// Why its picture is stale or incomplete, if it is.
     pub problem: Option<String>,
+}
+
+impl ViewportStatus {
+    /// The plane that it shows, if its type draws one.
+    pub fn plane(&self) -> Option<ClipPlane> {
+        self.plugin.code.plane(&self.camera, &self.params)
+    }
 }
 
 /// A resident set.

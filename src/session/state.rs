@@ -289,6 +289,11 @@ impl Session {
             scene: self.setup.scene.clone(),
             profile: self.profile(),
             viewports: self.setup.viewports.iter().map(viewport).collect(),
+            sources: self
+                .stocks
+                .keys()
+                .filter_map(|name| Some((name.clone(), self.source(name)?.clone())))
+                .collect(),
             sets: sets.collect(),
             problems: self.problems(),
             controllers: self.registry.pacing().controllers.keys().cloned().collect(),

@@ -6,6 +6,9 @@ use super::colors::{ALARM, GOOD, NEUTRAL};
 use crate::session::{Need, Snapshot, ViewportStatus};
 use crate::strategy::State;
 
+/// The room that the causes leave for the scale bar.
+const GUIDES_WIDTH: f32 = 140.0;
+
 fn causes(viewport: &ViewportStatus) -> impl Iterator<Item = &str> {
     viewport.verdict.iter().flat_map(|verdict| &verdict.causes).map(String::as_str)
 }
@@ -21,7 +24,8 @@ pub fn show(ui: &mut Ui, snapshot: &Snapshot, viewport: &ViewportStatus) {
         Some(State::Loading) => ("loading", Color32::from_rgb(150, 190, 240), "Better data is on its way."),
         None => ("empty", NEUTRAL, "Nothing has been drawn."),
     };
-    let text = RichText::new(format!(" {word} ")).color(color).background_color(color.gamma_multiply(0.15));
+    let ink = color.lerp_to_gamma(Color32::BLACK, if ui.visuals().dark_mode { 0.0 } else { 0.45 });
+    let text = RichText::new(format!(" {word} ")).color(ink).background_color(color.gamma_multiply(0.15));
     ui.label(text).on_hover_ui(|ui| {
         ui.strong(meaning);
         let notes = problem.iter().chain(&viewport.notes).map(String::as_str);
@@ -34,7 +38,12 @@ pub fn paint_causes(ui: &Ui, picture: Rect, viewport: &ViewportStatus) {
     let text = causes(viewport).collect::<Vec<_>>().join("; ");
     if !text.is_empty() {
         let painter = ui.painter_at(picture);
-        let text = painter.layout(text, FontId::proportional(11.0), NEUTRAL, picture.width() - 12.0);
+        let text = painter.layout(
+            text,
+            FontId::proportional(11.0),
+            NEUTRAL,
+            (picture.width() - GUIDES_WIDTH).max(60.0),
+        );
         let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(6.0, -5.0), text.size());
         painter.rect_filled(place.expand(2.0), 2.0, Color32::from_black_alpha(190));
         painter.galley(place.min, text, NEUTRAL);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use eframe::egui::{
-    Color32, ColorImage, Context, Painter, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui, pos2,
-    vec2,
+    Color32, ColorImage, Context, Mesh, Painter, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui,
+    pos2, vec2,
 };
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 
-const BAR_WIDTH: u16 = 96;
+const BAR_WIDTH: f32 = 96.0;
 
 /// Colours for the numbers from `low` to `high`.
 #[derive(Clone, Copy)]
@@ -28,14 +28,26 @@ impl ColorScale {
     /// A bar between its ends, in a row.
     pub fn show(&self, ui: &mut Ui, unit: &str) {
         ui.label(RichText::new(short(self.low)).size(11.0));
-        let (bar, _) = ui.allocate_exact_size(vec2(BAR_WIDTH.into(), 9.0), Sense::hover());
-        for column in (0..BAR_WIDTH).map(f32::from) {
-            let color = self.color(self.low + (self.high - self.low) * column / bar.width());
-            let strip = Rect::from_min_size(bar.min + vec2(column, 0.0), vec2(1.5, bar.height()));
-            ui.painter().rect_filled(strip, 0.0, color);
-        }
+        let (bar, _) = ui.allocate_exact_size(vec2(BAR_WIDTH, 9.0), Sense::hover());
+        paint_ramp(ui.painter(), bar, |share| self.color(self.low + (self.high - self.low) * share as f32));
         ui.label(RichText::new(format!("{} {unit}", short(self.high))).size(11.0));
     }
+}
+
+/// Red, green and blue from 0 to 1, as pictures show them.
+pub fn color_of(channels: DVec3) -> Color32 {
+    let [red, green, blue] = channels.to_array().map(|channel| (channel * 255.0).round() as u8);
+    Color32::from_rgb(red, green, blue)
+}
+
+/// Fills a bar with the colour of each share of the way from left to right.
+pub fn paint_ramp(painter: &Painter, bar: Rect, color: impl Fn(f64) -> Color32) {
+    let (mut mesh, columns) = (Mesh::default(), bar.width().ceil() as u16);
+    for column in (0..columns).map(f32::from) {
+        let strip = Rect::from_min_size(bar.min + vec2(column, 0.0), vec2(1.0, bar.height()));
+        mesh.add_colored_rect(strip.intersect(bar), color(((column + 0.5) / f32::from(columns)).into()));
+    }
+    painter.add(mesh);
 }
 
 /// To about three significant digits.

@@ -1,34 +1,46 @@
 //! What the plots remember of past frames, within fixed limits.
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::series::{Sample, Series};
 use crate::pacing::Clock;
 use crate::session::Frame;
 use crate::strategy::{Event, EventKind};
 
-/// The most samples in a series.
-pub const MAX_FRAMES: usize = 100_000;
 const MAX_EVENTS: usize = 2000;
-/// A series is drawn as the extremes of this many stretches, however long it is.
-const MAX_STRETCHES: usize = 300;
 
 /// One viewport's times in one frame, in milliseconds.
 #[derive(Clone, Copy)]
 pub struct Times {
     pub actual: f64,
+    /// The parts of that which went into filling sets and into probes.
+    pub fill: f64,
+    pub probe: f64,
+    pub wall: f64,
     /// With its standard deviation.
     pub predicted: Option<(f64, f64)>,
     pub target: Option<f64>,
 }
 
 /// The bytes in texture sets after one frame, and their limit.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Memory {
     pub resident: u64,
     pub budget: u64,
+    /// Oldest first. Frames share the list until it changes.
+    pub sets: Arc<Vec<Arc<Resident>>>,
+}
+
+/// A texture set on the device.
+pub struct Resident {
+    texture: Option<u64>,
+    pub name: String,
+    /// The viewport that asked for it.
+    pub viewport: String,
+    pub bytes: u64,
 }
 
 /// One texture, from its provision to its eviction.
@@ -39,47 +51,22 @@ pub struct Stay {
     pub copy: usize,
 }
 
-/// Samples by frame, oldest first.
-pub struct Series<T>(VecDeque<(f64, T)>);
-
-impl<T> Default for Series<T> {
-    fn default() -> Self {
-        Self(VecDeque::new())
+impl Sample for Times {
+    fn height(&self) -> f64 {
+        self.actual
     }
 }
 
-impl<T: Copy> Series<T> {
-    fn push(&mut self, frame: u64, sample: T) {
-        self.0.drain(..self.0.len().saturating_sub(MAX_FRAMES - 1));
-        self.0.push_back((frame as f64, sample));
+impl Sample for Memory {
+    fn height(&self) -> f64 {
+        self.resident as f64
     }
+}
 
-    pub fn last(&self) -> Option<T> {
-        self.0.back().map(|(_, sample)| *sample)
-    }
-
-    /// The samples in some frames. Of many, an even choice.
-    pub fn sample(&self, frames: &RangeInclusive<f64>) -> impl Iterator<Item = T> {
-        let first = self.0.partition_point(|(frame, _)| frame < frames.start());
-        let end = self.0.partition_point(|(frame, _)| frame <= frames.end());
-        self.0.range(first..end).step_by((end - first).div_ceil(MAX_EVENTS).max(1)).map(|(_, sample)| *sample)
-    }
-
-    /// The samples in some frames and one to each side. Of many, those that keep the peaks of `height`.
-    pub fn outline(&self, frames: &RangeInclusive<f64>, height: impl Fn(&T) -> f64) -> Vec<(f64, T)> {
-        let first = self.0.partition_point(|(frame, _)| frame < frames.start()).saturating_sub(1);
-        let end = (self.0.partition_point(|(frame, _)| frame <= frames.end()) + 1).min(self.0.len());
-        let length = (end - first).div_ceil(MAX_STRETCHES).max(1);
-        let mut outline = Vec::new();
-        for start in (first..end).step_by(length) {
-            let stretch = self.0.range(start..(start + length).min(end));
-            let by_height = |a: &&(f64, T), b: &&(f64, T)| height(&a.1).total_cmp(&height(&b.1));
-            outline
-                .extend([stretch.clone().min_by(by_height), stretch.max_by(by_height)].into_iter().flatten());
-        }
-        outline.sort_by(|a: &(f64, T), b| a.0.total_cmp(&b.0));
-        outline.dedup_by_key(|(frame, _)| *frame);
-        outline
+/// The actual time, and a forecast of it.
+impl Sample for [f64; 2] {
+    fn height(&self) -> f64 {
+        self[1]
     }
 }
 
@@ -95,6 +82,7 @@ pub struct History {
     /// The worst clock of the last frame.
     pub clock: Clock,
     pub memory: Series<Memory>,
+    residents: Arc<Vec<Arc<Resident>>>,
     pub stays: Vec<Stay>,
     /// Refusals and thrashing.
     pub warnings: VecDeque<Event>,
@@ -111,7 +99,11 @@ impl History {
             let predicted = row.predicted_ms.map(|ms| (ms, row.predicted_sigma_ms.unwrap_or_default()));
             let series = self.times.entry(row.viewport.clone()).or_default();
             if !row.strategy.is_empty() {
-                series.push(frame.index, Times { actual: row.gpu_ms, predicted, target: row.target_ms });
+                let (fill, probe, wall) = (row.fill_ms, row.probe_ms, row.wall_ms);
+                series.push(
+                    frame.index,
+                    Times { actual: row.gpu_ms, fill, probe, wall, predicted, target: row.target_ms },
+                );
             }
             for (predictor, ms) in &row.watched {
                 let viewports = self.watched.entry(predictor.clone()).or_default();
@@ -119,13 +111,41 @@ impl History {
             }
         }
         if let Some(row) = frame.rows.last() {
-            self.memory.push(frame.index, Memory { resident: row.resident_bytes, budget: row.budget_bytes });
+            let sets = self.residents.clone();
+            self.memory
+                .push(frame.index, Memory { resident: row.resident_bytes, budget: row.budget_bytes, sets });
             self.clock = frame.rows.iter().map(|row| row.clock).max().unwrap_or_default();
             self.frames = frame.index + 1;
         }
     }
 
+    /// A rebuild gives a texture to another set.
+    fn follow_residents(&mut self, Event { kind, set, bytes, viewport, texture, .. }: &Event) {
+        let place = self.residents.iter().position(|resident| resident.texture == *texture);
+        let resident = || {
+            let (name, viewport) = (set.clone(), viewport.clone());
+            Arc::new(Resident { texture: *texture, name, viewport, bytes: bytes.unwrap_or_default() })
+        };
+        match (kind, place) {
+            (EventKind::Provision, _) => Arc::make_mut(&mut self.residents).push(resident()),
+            (EventKind::Evict, Some(place)) => _ = Arc::make_mut(&mut self.residents).remove(place),
+            (EventKind::Rebuild, Some(place)) if self.residents[place].name != *set => {
+                Arc::make_mut(&mut self.residents)[place] = resident();
+            }
+            _ => {}
+        }
+    }
+
+    /// The provisions, evictions and warnings that are kept, by frame.
+    pub fn events(&self) -> Vec<&Event> {
+        let stays = self.stays.iter().flat_map(|stay| [&stay.provision].into_iter().chain(&stay.eviction));
+        let mut events: Vec<_> = stays.chain(&self.warnings).collect();
+        events.sort_by_key(|event| event.frame);
+        events
+    }
+
     fn note(&mut self, event: &Event) {
+        self.follow_residents(event);
         match event.kind {
             EventKind::Provision => {
                 let oldest_ended = self.stays.iter().position(|stay| stay.eviction.is_some());
@@ -181,15 +201,6 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_long_series_is_bounded_and_its_outline_keeps_a_single_spike() {
-        let mut series = Series::default();
-        (0..150_000).for_each(|frame| series.push(frame, if frame == 123_457 { 9.0 } else { 1.0 }));
-        assert_eq!(series.0.len(), MAX_FRAMES);
-        let outline = series.outline(&(0.0..=150_000.0), |height| *height);
-        assert!(outline.len() <= 2 * MAX_STRETCHES && outline.contains(&(123_457.0, 9.0)));
-    }
 
     #[test]
     fn edits_and_saves_are_marked_once_a_frame_and_other_rebuilds_are_not() {

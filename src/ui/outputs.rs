@@ -21,7 +21,7 @@ pub fn suggestion(document: &Document, ending: &str) -> PathBuf {
 }
 
 /// Returns the path once the user has confirmed it. An existing file takes a click on **Replace**.
-fn ask_for_target(
+pub fn ask_for_target(
     ui: &mut Ui,
     field: &mut PathField,
     verb: &str,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::{
-    Color32, ComboBox, Frame, Pos2, Rect, Response, RichText, Stroke, StrokeKind, TextureHandle, Ui,
+    Color32, ComboBox, Frame, Pos2, Rect, Response, RichText, Stroke, StrokeKind, TextureHandle, Theme, Ui,
     UiBuilder, vec2,
 };
 use glam::UVec2;
@@ -172,6 +172,7 @@ fn caption(ui: &mut Ui, area: Rect, content: impl FnOnce(&mut Ui)) {
         UiBuilder::new().id_salt([area.left() as i32, area.top() as i32]).max_rect(area.shrink(5.0));
     let mut ui = ui.new_child(builder);
     ui.shrink_clip_rect(area);
+    *ui.visuals_mut() = ui.ctx().style_of(Theme::Dark).visuals.clone();
     ui.style_mut().interaction.selectable_labels = false;
     ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
     Frame::new()

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
-    ColorImage, Context, Label, Rect, RichText, Role, Sense, Sides, Stroke, TextureHandle, TextureOptions,
-    Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    ColorImage, Context, Label, Rect, Role, Sense, Sides, Stroke, TextureHandle, TextureOptions, Ui,
+    UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use serde_json::json;
 
@@ -14,6 +14,7 @@ use super::colors::{Colors, of_background};
 use super::navigation::Navigation;
 use super::overlays::Overlays;
 use super::remote::{Remote, viewport_key};
+use super::viewing::{Pane, Viewing, time};
 use super::{badge, heatmap};
 use crate::scene::MAX_IMAGE_EDGE;
 use crate::session::{DisplayPicture, Snapshot, Status};
@@ -26,6 +27,7 @@ pub struct Panes {
     pub selected: String,
     pub navigation: Navigation,
     pub overlays: Overlays,
+    viewing: Viewing,
     textures: HashMap<String, TextureHandle>,
     /// The viewports as last seen, to tell which are new.
     known: Vec<String>,
@@ -36,7 +38,7 @@ pub struct Panes {
 }
 
 impl Panes {
-    /// Takes new pictures, forgets viewports that are gone, and selects one that is new.
+    /// Takes new pictures, forgets viewports that are gone, and selects one that is added alone.
     pub fn receive(&mut self, context: &Context, status: &Status, pictures: HashMap<String, DisplayPicture>) {
         for (name, DisplayPicture { size, pixels }) in pictures {
             let size = size.to_array().map(|edge| edge as usize);
@@ -55,9 +57,11 @@ impl Panes {
             self.images.retain(|name, _| status.viewports.contains_key(name));
             self.textures.retain(|name, _| status.viewports.contains_key(name));
             self.overlays.keep_viewports(|name| status.viewports.contains_key(name));
-            let new = names().find(|name| !self.known.contains(name));
+            self.viewing.keep_viewports(|name| status.viewports.contains_key(name));
+            let new: Vec<_> = names().filter(|name| !self.known.contains(name)).collect();
+            let only_new = new.first().copied().filter(|_| new.len() == 1);
             let kept = names().find(|name| **name == self.selected);
-            self.selected = new.or(kept).or(names().next()).cloned().unwrap_or_default();
+            self.selected = only_new.or(kept).or(names().next()).cloned().unwrap_or_default();
             self.known = names().cloned().collect();
         }
     }
@@ -80,6 +84,7 @@ impl Panes {
         let (snapshot, scale, cell) = (remote.snapshot.clone(), ui.pixels_per_point(), ui.max_rect());
         let Some(viewport) = snapshot.status.scene.viewports.get(name) else { return };
         let (heading, rest) = cell.split_top_bottom_at_y(cell.top() + HEADING_HEIGHT);
+        let rest = time::show(ui, rest, remote, name);
         // Whole pixels, and the same number in panes of one size, so that their times compare.
         let pixels = (rest.size() * scale).floor().max(Vec2::splat(1.0));
         let area = Rect::from_min_size(rest.min.round_to_pixels(scale), pixels / scale);
@@ -91,10 +96,13 @@ impl Panes {
         }
         self.navigation.follow(&response, remote, name);
         self.paint_picture(ui, area, name, viewport.background);
+        let pane = Pane::new(&snapshot.status, name, &response);
+        self.viewing.show_over(ui, &pane, &mut self.navigation, remote, colors);
         self.overlays.show(ui, &response, &snapshot, name, self.textures.get(name));
         super::legend::name_pointed(ui, &response, &snapshot.status, name);
         badge::paint_causes(ui, area, &snapshot.status.viewports[name]);
-        show_heading(ui, heading, &snapshot, name, colors);
+        let tools = |ui: &mut Ui| self.viewing.show_buttons(ui, &pane, &mut self.navigation, remote);
+        show_heading(ui, heading, &snapshot, name, tools);
         if name == self.selected && self.known.len() > 1 {
             ui.painter().hline(area.x_range(), area.top() - 1.0, Stroke::new(2.0, colors.of(name)));
         }
@@ -119,16 +127,18 @@ impl Panes {
     }
 }
 
-fn show_heading(ui: &mut Ui, area: Rect, snapshot: &Snapshot, name: &str, colors: &Colors) {
+fn show_heading(ui: &mut Ui, area: Rect, snapshot: &Snapshot, name: &str, tools: impl FnOnce(&mut Ui)) {
     let viewport = &snapshot.status.viewports[name];
     let mut ui = ui.new_child(UiBuilder::new().id_salt(name).max_rect(area.shrink2(vec2(6.0, 2.0))));
     let title = |ui: &mut Ui| {
-        colors.dot(ui, name);
-        ui.strong(name);
         let bytes = (viewport.bytes > 0).then(|| crate::scene::Bytes(viewport.bytes).to_string());
         let parts = [Some(&*viewport.plugin.name), viewport.strategy.as_deref(), bytes.as_deref()];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        ui.add(Label::new(RichText::new(text)).truncate());
+        ui.add(Label::new(text).truncate());
     };
-    Sides::new().shrink_left().truncate().show(&mut ui, title, |ui| badge::show(ui, snapshot, viewport));
+    Sides::new().shrink_left().truncate().show(&mut ui, title, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        tools(ui);
+        badge::show(ui, snapshot, viewport);
+    });
 }

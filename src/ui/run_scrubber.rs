@@ -26,12 +26,8 @@ impl Scrubber {
     pub fn new(frames: &[Frame]) -> Self {
         let (mut history, last) = (History::default(), frames.len() as u32 - 1);
         frames.iter().for_each(|frame| history.record(frame));
-        let outlines = || {
-            history
-                .times
-                .iter()
-                .map(|(name, series)| (name, series.outline(&(0.0..=last.into()), |times| times.actual)))
-        };
+        let outlines =
+            || history.times.iter().map(|(name, series)| (name, series.outline(&(0.0..=last.into()))));
         // Frame 0 uploads the data, and would flatten the rest.
         let later = outlines().flat_map(|(_, outline)| outline).filter(|(frame, _)| *frame > 0.0);
         let top = later.map(|(_, times)| times.actual).fold(f64::MIN_POSITIVE, f64::max);

@@ -9,11 +9,12 @@ use eframe::egui::{
 };
 
 use super::colors::{ALARM, Colors};
-use super::history::{History, MAX_FRAMES};
+use super::history::History;
 use super::plots::{PlotKind, Plots};
 use super::preferences::Preferences;
 use super::run_scrubber::Scrubber;
 use super::run_seeker::{Seeker, Still};
+use super::series::MAX_FRAMES;
 use super::{heatmap, run_facts, theme};
 use crate::measure::StoredRun;
 use crate::scene::Document;
@@ -227,13 +228,9 @@ impl eframe::App for RunWindow {
                 (PlotKind::Budget, budget),
                 (PlotKind::Evictions, lanes),
             ] {
-                self.plots.show_plot(
-                    &mut ui.new_child(UiBuilder::new().max_rect(cell)),
-                    kind,
-                    &self.history,
-                    &self.colors,
-                    "",
-                );
+                let cell = &mut ui.new_child(UiBuilder::new().max_rect(cell));
+                cell.strong(kind.title());
+                self.plots.show_plot(cell, kind, &self.history, &self.colors, "");
             }
             ui.take_available_space();
         });

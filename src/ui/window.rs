@@ -85,6 +85,11 @@ impl Window {
         self.parts.remote.is_settled()
     }
 
+    /// Adds a frame to the plots, as if the session had drawn it. One with an earlier number starts them afresh.
+    pub fn record(&mut self, frame: &Frame) {
+        self.parts.history.record(frame);
+    }
+
     fn carry_out(&mut self, action: Action, context: &Context) {
         let (Parts { remote, panes, .. }, desk) = (&mut self.parts, &mut self.desk);
         match action {

@@ -62,7 +62,8 @@ fn viewports_are_added_in_two_clicks_at_one_size_and_can_be_enlarged() {
 fn a_closed_tile_comes_back_from_the_menu_and_problems_have_one() {
     let bench = Bench::new();
     let mut user = User::opens(&scene(&bench, ""), Options::default());
-    let tab = user.clicks("Problems").0.get_by_label("Problems").rect();
+    user.0.set_size(vec2(1280.0, 720.0));
+    let tab = user.waits().clicks("Problems").0.get_by_label("Problems").rect();
     assert!(user.sees("Nothing is wrong"));
     user.0.get_all_by_label("Close").find(|button| tab.contains_rect(button.rect())).unwrap().click();
     assert!(!user.waits().sees("Problems"));

@@ -15,6 +15,8 @@ use super::source::blame;
 use super::text::{has_ending, read_text};
 use crate::{Result, suggest};
 pub use built_in::{built_in, names};
+#[cfg(feature = "gui")]
+pub(crate) use curve::{Node, merge_nodes};
 
 /// The extensions of the files that [`read`] takes, VRDF volumes aside.
 pub const EXTENSIONS: &[&str] = &["vp", "json", "xml", "mrml", "itf"];

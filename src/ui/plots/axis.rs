@@ -7,7 +7,7 @@ use egui_plot::{
     AxisHints, GridInput, GridMark, HoverPosition, Plot, PlotBounds, PlotResponse, PlotUi, format_number,
 };
 
-use crate::ui::history::MAX_FRAMES;
+use crate::ui::series::MAX_FRAMES;
 
 const FEWEST_FRAMES: f64 = 20.0;
 const USUAL_FRAMES: f64 = 300.0;
@@ -16,29 +16,30 @@ const VALUE_AXIS_WIDTH: f32 = 36.0;
 /// The points that [`GridInput::base_step_size`] spans.
 const GRID_UNIT: f32 = 1.0;
 
-/// It follows the newest frames until the user drags it.
+/// It follows the newest frames until the user pauses or drags it.
 #[derive(Default)]
 pub struct FrameAxis {
     newest: f64,
     /// How many frames the user has zoomed to.
     span: Option<f64>,
-    /// The last frame shown, if the user has dragged away from the newest.
+    /// The last frame shown, while it is paused.
     end: Option<f64>,
+    /// The frame under the pointer, and the pass in which it was there.
+    cursor: Option<(f64, u64)>,
 }
 
-/// A plot's vertical axis, and whether it writes out the horizontal one.
+/// A plot's vertical axis.
 pub struct Scale {
     pub range: RangeInclusive<f64>,
     /// Without one, the axis has no numbers and no grid.
     pub unit: Option<&'static str>,
-    pub numbers_frames: bool,
 }
 
 impl Scale {
     /// From 0 to a little above the highest of some values.
     pub fn up_to(values: impl Iterator<Item = f64>, unit: &'static str) -> Self {
         let top = values.reduce(f64::max).filter(|&top| top > 0.0).unwrap_or(1.0);
-        Self { range: 0.0..=1.12 * top, unit: Some(unit), numbers_frames: false }
+        Self { range: 0.0..=1.12 * top, unit: Some(unit) }
     }
 }
 
@@ -66,7 +67,7 @@ pub fn fixed_plot<'a>(ui: &Ui, points_apart: f64) -> Plot<'a> {
         .grid_spacing(GRID_UNIT..=60.0)
         .x_grid_spacer(move |input| round_marks(input, points_apart))
         .y_grid_spacer(|input| round_marks(input, 17.0))
-        .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4))
+        .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.22))
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -76,13 +77,27 @@ pub fn fixed_plot<'a>(ui: &Ui, points_apart: f64) -> Plot<'a> {
 }
 
 impl FrameAxis {
-    pub fn update(&mut self, frames: u64) {
+    pub fn update(&mut self, ui: &Ui, frames: u64) {
         self.newest = frames as f64;
-        self.end.take_if(|end| *end >= self.newest);
+        self.end.take_if(|end| *end > self.newest);
+        self.cursor.take_if(|(_, pass)| *pass + 1 < ui.ctx().cumulative_pass_nr());
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.end.is_some()
+    }
+
+    pub fn toggle_pause(&mut self) {
+        self.end = self.end.xor(Some(self.newest));
+    }
+
+    /// The frame whose numbers the keys give: that under the pointer, or else the last on show.
+    pub fn read_at(&self) -> f64 {
+        self.cursor.map_or(self.end.map_or(self.newest, |end| end - 1.0), |(frame, _)| frame)
     }
 
     fn span(&self) -> f64 {
-        self.span.unwrap_or(self.newest.clamp(FEWEST_FRAMES, USUAL_FRAMES))
+        self.span.unwrap_or(self.end.unwrap_or(self.newest).clamp(FEWEST_FRAMES, USUAL_FRAMES))
     }
 
     pub fn frames(&self) -> RangeInclusive<f64> {
@@ -95,7 +110,7 @@ impl FrameAxis {
     pub fn plot<'a>(
         &mut self,
         ui: &mut Ui,
-        Scale { range, unit, numbers_frames }: Scale,
+        Scale { range, unit }: Scale,
         items: impl FnOnce(&mut PlotUi<'a>) + 'a,
     ) -> PlotResponse<()> {
         let x_axis =
@@ -116,7 +131,6 @@ impl FrameAxis {
         let shown = fixed_plot(ui, 66.0)
             .custom_x_axes(vec![plain_axis(x_axis)])
             .custom_y_axes(vec![plain_axis(y_axis)])
-            .show_axes([numbers_frames, true])
             .show_grid([true, unit.is_some()])
             .show_y(unit.is_some())
             .link_cursor(Id::unique("frame axis"), [true, false])
@@ -131,11 +145,16 @@ impl FrameAxis {
 
     fn follow(&mut self, PlotResponse { response, transform, .. }: &PlotResponse<()>) {
         let scroll = f64::from(response.ctx.input(|input| input.smooth_scroll_delta().y));
+        if let Some(pointer) = response.hover_pos() {
+            self.cursor =
+                Some((transform.value_from_position(pointer).x.round(), response.ctx.cumulative_pass_nr()));
+        }
         if response.double_clicked() {
             (self.span, self.end) = (None, None);
         } else if response.dragged() {
             let moved = f64::from(response.drag_delta().x) / transform.dpos_dvalue_x();
-            self.end = Some(self.frames().end() - moved);
+            self.span = Some(self.span());
+            self.end = Some(self.frames().end() - moved).filter(|end| *end < self.newest);
         } else if response.hovered() && scroll != 0.0 {
             let span = self.span() / (scroll / SCROLL_PER_DOUBLING).exp2();
             self.span = Some(span.clamp(FEWEST_FRAMES, self.newest.clamp(USUAL_FRAMES, MAX_FRAMES as f64)));

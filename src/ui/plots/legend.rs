@@ -1,8 +1,11 @@
-//! The line above a plot: its title and its key, which would hide data if it lay inside.
+//! The line above a plot: its unit and its key, which would hide data if it lay inside.
 
 use eframe::egui::{
     Color32, FontId, Painter, Rect, RichText, Role, Sense, Shape, Stroke, Ui, WidgetInfo, vec2,
 };
+
+/// The room that it leaves on its right.
+const TOOLS_WIDTH: f32 = 84.0;
 
 /// How something is drawn.
 #[derive(Clone, Copy)]
@@ -45,16 +48,11 @@ impl Mark {
     }
 }
 
-pub fn show<S: Into<String>>(
-    ui: &mut Ui,
-    (title, unit): (&str, &str),
-    key: impl IntoIterator<Item = (Mark, Color32, S)>,
-) {
-    ui.horizontal_wrapped(|ui| {
-        ui.strong(title).on_hover_text(
+pub fn show<S: Into<String>>(ui: &mut Ui, unit: &str, key: impl IntoIterator<Item = (Mark, Color32, S)>) {
+    let row = |ui: &mut Ui| {
+        ui.label(RichText::new(unit).size(11.0).strong()).on_hover_text(
             "Against the frame number. Drag to look back, scroll to zoom, double-click to follow.",
         );
-        ui.label(RichText::new(unit).size(11.0));
         for (mark, color, text) in key {
             // One piece, so that a line never breaks between a mark and its words.
             let text_color = ui.visuals().text_color();
@@ -68,5 +66,6 @@ pub fn show<S: Into<String>>(
             );
             ui.painter().galley(space.min + vec2(20.0, 0.0), text, text_color);
         }
-    });
+    };
+    ui.allocate_ui(vec2((ui.available_width() - TOOLS_WIDTH).max(0.0), 0.0), |ui| ui.horizontal_wrapped(row));
 }

@@ -10,7 +10,7 @@ use crate::gpu::{RayRecord, RaySample};
 use crate::session::Findings;
 use crate::ui::heatmap::short;
 
-const SKIPPED: Color32 = Color32::from_rgba_premultiplied(40, 40, 40, 60);
+const SKIPPED: Color32 = Color32::from_rgba_premultiplied(30, 30, 30, 55);
 const AXIS_HEIGHT: f32 = 16.0;
 
 type Curve = (&'static str, fn(&RaySample) -> f32);

@@ -33,12 +33,12 @@ pub fn show(ui: &mut Ui, frames: &RangeInclusive<f64>, history: &History, colors
     clouds.extend(history.watched_in(viewport).map(|(index, name, series)| Cloud {
         name,
         color: of_predictor(index),
-        points: series.sample(frames).collect(),
+        points: series.sample(frames).copied().collect(),
     }));
     let key = clouds.iter().filter_map(|cloud| {
         Some((Mark::Dot, cloud.color, format!("{} {:.1}%", cloud.name, 100.0 * cloud.median_error()?)))
     });
-    legend::show(ui, ("Scatter", "median error"), key);
+    legend::show(ui, "Scatter; median error:", key);
     let times = clouds.iter().flat_map(|cloud| cloud.points.as_flattened()).copied();
     let top = *Scale::up_to(without_spikes(times.collect()), "ms").range.end();
     let describe = |hovered: &HoverPosition| match hovered {

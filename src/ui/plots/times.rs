@@ -11,12 +11,14 @@ use crate::ui::history::{History, Times};
 
 /// The band reaches this many standard deviations to each side.
 const BAND: f64 = 2.0;
+/// Edits closer together than a plot has room for share a mark.
+const MOST_EDITS: f64 = 60.0;
 
 type Outline = Vec<(f64, Times)>;
 
 fn outlines<'a>(history: &'a History, axis: &FrameAxis) -> Vec<(&'a str, Outline)> {
     let viewports = history.times.iter();
-    viewports.map(|(name, series)| (&**name, series.outline(&axis.frames(), |times| times.actual))).collect()
+    viewports.map(|(name, series)| (&**name, series.outline(&axis.frames()))).collect()
 }
 
 fn points(outline: &[(f64, Times)], value: impl Fn(&Times) -> Option<f64>) -> Vec<[f64; 2]> {
@@ -29,10 +31,11 @@ pub fn frame_time(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: 
         Clock::Wall => "ms, host clock",
         Clock::WallFallback => "ms, host clock (invalid timestamps)",
     };
-    let key = history.times.iter().filter_map(|(name, series)| {
-        Some((Mark::Line, colors.of(name), format!("{name} {:.1}", series.last()?.actual)))
+    let key = history.times.iter().map(|(name, series)| {
+        let read = series.at(axis.read_at()).map(|times| format!("{name} {:.1}", times.actual));
+        (Mark::Line, colors.of(name), read.unwrap_or_else(|| name.clone()))
     });
-    legend::show(ui, ("Frame time", unit), key);
+    legend::show(ui, unit, key);
     let outlines = outlines(history, axis);
     let heights = outlines.iter().flat_map(|(_, outline)| outline).map(|(_, times)| times.actual);
     axis.plot(ui, Scale::up_to(heights, "ms"), |plot| {
@@ -78,22 +81,23 @@ pub fn prediction_of(
     let alone = if let [(viewport, _)] = outlines[..] { Some(viewport) } else { None };
     let watched = || alone.into_iter().flat_map(|viewport| history.watched_in(viewport));
     let watched_key = watched().map(|(index, name, _)| (Mark::Line, of_predictor(index), name));
-    legend::show(ui, ("Predicted against actual", "ms"), key.into_iter().chain(watched_key));
+    legend::show(ui, "ms", key.into_iter().chain(watched_key));
     let heights = outlines.iter().flat_map(|(_, outline)| outline).flat_map(|(_, times)| {
         [Some(times.actual), times.predicted.map(|(ms, _)| ms), times.target].into_iter().flatten()
     });
     let scale = Scale::up_to(without_spikes(heights.collect()), "ms");
     let top = *scale.range.end();
-    axis.plot(ui, Scale { numbers_frames: true, ..scale }, |plot| {
-        for (frame, what) in history.edits.iter().filter(|(frame, _)| frames.contains(frame)) {
+    axis.plot(ui, scale, |plot| {
+        let mut edits: Vec<_> = history.edits.iter().filter(|(frame, _)| frames.contains(frame)).collect();
+        edits.dedup_by_key(|(frame, _)| (MOST_EDITS * frame / (frames.end() - frames.start())) as u64);
+        for (frame, what) in edits {
             plot.vline(VLine::new("", *frame).color(NEUTRAL.gamma_multiply(0.35)).allow_hover(false));
             let marker = Points::new(what, vec![[*frame, 0.03 * top]]).shape(MarkerShape::Up);
             plot.points(marker.color(NEUTRAL).radius(4.5));
         }
         for (name, outline) in &outlines {
             for (index, predictor, series) in watched() {
-                let line =
-                    series.outline(&frames, |[_, ms]| *ms).into_iter().map(|(frame, [_, ms])| [frame, ms]);
+                let line = series.outline(&frames).into_iter().map(|(frame, [_, ms])| [frame, ms]);
                 let line = Line::new(format!("{name}, by {predictor}"), line.collect::<Vec<_>>());
                 plot.line(line.color(of_predictor(index).gamma_multiply(0.8)).width(1.0));
             }
