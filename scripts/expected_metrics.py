@@ -1,3 +1,4 @@
+# mypy: allow-untyped-calls
 """Prints what scikit-image and flip-evaluator make of the pictures in tests/compare/metrics.rs."""
 
 import flip_evaluator
