@@ -66,7 +66,15 @@ fn peak_bytes() -> Option<u64> {
 }
 
 fn generated(generator: Generator, dims: [u32; 3]) -> Result<Arc<dyn Reader>> {
-    Ok(formats::generate(&Recipe { generator, dims, spacing: None, scalar: None, seed: 1, frames: 1 })?)
+    Ok(formats::generate(&Recipe {
+        generator,
+        dims,
+        spacing: None,
+        scalar: None,
+        seed: 1,
+        frames: 1,
+        variable: None,
+    })?)
 }
 
 fn report<T>(name: &str, work: impl Fn() -> Result<T>) -> Result<()> {

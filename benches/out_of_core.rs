@@ -132,7 +132,8 @@ impl Open {
     fn write_file(&self) -> Result<()> {
         let small = self.edge.min(GENERATED_EDGE);
         let (generator, scalar) = (Generator::Phantom, Some(Scalar::U8));
-        let recipe = Recipe { generator, dims: [small; 3], spacing: None, scalar, seed: 0, frames: 1 };
+        let recipe =
+            Recipe { generator, dims: [small; 3], spacing: None, scalar, seed: 0, frames: 1, variable: None };
         let reader =
             formats::enlarge(formats::generate(&recipe)?, [f64::from(self.edge) / f64::from(small); 3])?;
         let pieces = reader.pieces().context("an enlarged volume has pieces")?;

@@ -35,6 +35,14 @@ fn sum_of_steps(start: vec3f, stride: vec3f, first: f32, end: f32) -> f32 {
     return sum;
 }
 
+// Most ways are clear, and for them `length_along` need not be asked.
+fn depth_of(sum: f32, position: vec3f, direction: vec3f) -> f32 {
+    if sum > 0.0 {
+        return sum * length_along(position, direction);
+    }
+    return 0.0;
+}
+
 fn along_light(index: u32, start: vec3f) -> f32 {
     if index >= u32(#{LIGHTS}) {
         return 0.0;
@@ -55,11 +63,11 @@ fn along_light(index: u32, start: vec3f) -> f32 {
         depth += at_nodes(leaps, start + done * stride)[index];
     }
     let rest = sum_of_steps(start, stride, done, select(done, steps, depth < DARK));
-    return exp(-depth - rest * step * length_along(start + done * stride, direction));
+    return exp(-depth - depth_of(rest * step, start + done * stride, direction));
 #else
     // It runs on past the box, so that its neighbours interpolate without a kink.
     let middle = start + 0.5 * data.per_leap * stride;
-    return min(sum_of_steps(start, stride, 0.0, data.per_leap) * step * length_along(saturate(middle), direction), DARK);
+    return min(depth_of(sum_of_steps(start, stride, 0.0, data.per_leap) * step, saturate(middle), direction), DARK);
 #endif
 }
 

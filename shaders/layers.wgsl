@@ -21,7 +21,7 @@ struct Layer {
 }
 
 struct Reading {
-    // In physical units.
+    // In physical units. Outside the layer's box, the nearest one.
     value: f32,
     // False outside the layer's box, and where values are missing.
     found: bool,

@@ -7,6 +7,7 @@
 #import voxbench::march::{Pixel, Sample}
 #import voxbench::ray::{Ray, jitter, unit_position}
 #import voxbench::transfer::{alpha_of, gradient_factor, thinned}
+#import voxbench::volume::is_missing
 #import voxbench::work::work
 #import params::params
 #ifdef INSPECTED
@@ -78,19 +79,20 @@ fn crossing(nearest: vec2f, index: u32, ray: Ray, sample: Sample) -> vec2f {
     let iso = layer_of(index).iso;
     var near = vec2f(sample.previous_place, before.value - iso);
     var far = vec2f(sample.place, after.value - iso);
-    if !(before.found && after.found) || (near.y >= 0.0) == (far.y >= 0.0) {
+    // A step may enter or leave the grid, outside which the nearest value holds.
+    if !(before.found || after.found) || is_missing(near.y + far.y) || (near.y >= 0.0) == (far.y >= 0.0) {
         return nearest;
     }
     for (var turn = 0u; turn < BISECTIONS; turn++) {
         let place = 0.5 * (near.x + far.x);
-        let read = reading(index, unit_position(ray, place));
-        let middle = vec2f(place, read.value - iso);
+        let middle = vec2f(place, reading(index, unit_position(ray, place)).value - iso);
         let is_past = (middle.y >= 0.0) != (near.y >= 0.0);
-        far = select(far, middle, read.found && is_past);
-        near = select(near, middle, read.found && !is_past);
+        far = select(far, middle, !is_missing(middle.y) && is_past);
+        near = select(near, middle, !is_missing(middle.y) && !is_past);
     }
     let place = mix(near.x, far.x, near.y / (near.y - far.y));
-    return select(nearest, vec2f(place, f32(index)), place < nearest.x);
+    let is_inside = (before.found && after.found) || reading(index, unit_position(ray, place)).found;
+    return select(nearest, vec2f(place, f32(index)), is_inside && place < nearest.x);
 }
 
 fn surface_if(index: u32, hit: vec2f, ray: Ray) -> vec3f {
@@ -175,12 +177,12 @@ fn mixed(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
 #endif
     let position = unit_position(ray, place);
     let sum = media(ray, position);
-    let extinction = sum.a * length_along(position, ray.direction);
 #ifdef INSPECTED
-    notes.opacity = alpha_of(extinction);
+    notes.opacity = alpha_of(sum.a * length_along(position, ray.direction));
 #endif
     pixel.in_matter = sum.a > 0.0;
     if pixel.in_matter {
+        let extinction = sum.a * length_along(position, ray.direction);
         pixel.color += (1.0 - pixel.color.a) * alpha_of(extinction * share * frame.step) * vec4f(sum.rgb / sum.a, 1.0);
         pixel.place = place;
         pixel.done = pixel.color.a >= params.stop_alpha;

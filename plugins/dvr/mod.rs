@@ -1,8 +1,8 @@
 //! Direct volume rendering.
 
 use voxbench::plugin::{
-    Candidate, Compute, FrameRecord, Grids, Layer, LightShaders, LightVolume, RenderType, Request, Role,
-    Skipping, Stage, Strategy, mixtures,
+    Candidate, FrameRecord, Grids, Layer, LightVolume, RenderType, Request, Skipping, Stage, Strategy,
+    mixtures,
 };
 use voxbench::scene::{Flaw, require};
 
@@ -30,13 +30,10 @@ impl RenderType for Type {
 
     fn provide(&self, request: &Request) -> Vec<Strategy> {
         let Some(light) = LightVolume::new(request) else { return unlit(request) };
-        let lit = |strategy: Strategy| {
-            let voxels = strategy.bindings.iter().filter(|binding| binding.role == Role::Base);
-            let inputs = voxels.map(|binding| (binding.name.clone(), binding.set.clone())).collect();
-            let medium = Compute { inputs, ..request.compute("", request.view.staged.space.dims) };
-            light.bind(strategy, request, medium, LightShaders::default())
-        };
-        unlit(&light.beside(request)).into_iter().map(lit).collect()
+        unlit(&light.beside(request))
+            .into_iter()
+            .map(|offer| light.bind_over_voxels(offer, request))
+            .collect()
     }
 
     fn select(&self, ready: &[Candidate], frame: &FrameRecord) -> Option<usize> {

@@ -10,6 +10,7 @@ use super::{Context, console};
 use crate::formats::labels::{self, Label};
 use crate::scene::{Document, Scene, VolumeSpec};
 use crate::volume::Header;
+use crate::volume::weather::Levels;
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -75,6 +76,17 @@ fn describe_volume(arguments: &Arguments, context: &Context) -> Result<(Value, V
     }
     let found = scan("reading", &*reader, spec.time, arguments.probe)?;
     let mut facts = facts(reader.header(), spec.channel.unwrap_or(0), &found);
+    if let Some(weather) = &reader.header().weather {
+        facts["variable"] = json!(weather.variable.name);
+        facts["units"] = json!(Some(&weather.variable.units).filter(|units| !units.is_empty()));
+        facts["levels"] = json!(match weather.levels {
+            Levels::Pressure(_) => "pressure",
+            Levels::Hybrid { .. } => "hybrid",
+            Levels::Auxiliary { .. } => "auxiliary",
+            Levels::Other => "other",
+        });
+        facts["variables"] = weather.companions.iter().map(|variable| json!(variable.name)).collect();
+    }
     if let Some(index) = arguments.probe {
         facts["probe"] = json!({"index": index, "value": found.probed});
     }

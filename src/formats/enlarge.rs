@@ -19,7 +19,7 @@ pub fn enlarge(reader: Arc<dyn Reader>, factor: [f64; 3]) -> crate::Result<Arc<d
     }
     let original = reader.header();
     let dims = (original.grid.dims.as_dvec3() * factor).round().as_uvec3().max(UVec3::ONE);
-    let header = Header { grid: original.grid.resampled(dims), ..original.clone() };
+    let header = Header { grid: original.grid.resampled(dims), weather: None, ..original.clone() };
     let source = Enlarged { reader, dims, held: Mutex::default() };
     Opened::new(header, source).into_reader("the enlarged volume".as_ref(), None)
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::suggest;
 use crate::volume::Scalar;
+use crate::volume::weather::{Quantity, Variable};
 
 /// What a user can say about a file beside its path.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,6 +47,15 @@ impl Options {
         let channel = u64::from(self.channel.unwrap_or(0));
         ensure!(channel < count, "there is no channel {channel}: the file has {count}, counted from 0");
         Ok(channel)
+    }
+
+    /// Like [`Self::variable_of`], but cloud water, or else cloud ice, is taken without asking too.
+    pub(super) fn weather_variable_of(&self, variables: &[&Variable]) -> Result<usize> {
+        let first = |quantity| variables.iter().position(|variable| variable.quantity == Some(quantity));
+        match first(Quantity::Liquid).or(first(Quantity::Ice)) {
+            Some(cloud) if self.variable.is_none() => Ok(cloud),
+            _ => self.variable_of(&variables.iter().map(|variable| &variable.name).collect::<Vec<_>>()),
+        }
     }
 
     /// The place of the chosen variable among `names`. Only a lone one is taken without asking.

@@ -131,6 +131,12 @@ impl Opened {
         Self { header: Header { seen_from_above: true, ..self.header }, ..self }
     }
 
+    /// See [`Header::weather`].
+    #[cfg(feature = "netcdf")]
+    pub fn with_weather(self, weather: crate::volume::weather::Weather) -> Self {
+        Self { header: Header { weather: Some(weather.into()), ..self.header }, ..self }
+    }
+
     /// Applies the user's spacing and checks the header. Errors, now and later, carry `name`.
     pub fn into_reader(mut self, name: &Path, spacing: Option<[f64; 3]>) -> crate::Result<Arc<dyn Reader>> {
         blame(name, || {

@@ -132,7 +132,8 @@ pub struct Candidate<'a> {
 
 /// Facts about a frame, by name. It is open: a reader takes what it needs and ignores the rest.
 ///
-/// The host writes `frame`, `moving` (the camera differs from the last frame's), `settled` (the final
+/// The host writes `frame`, `moving` (the camera differs from the last frame's), `changing` (anything
+/// does), `interactive` (it is for the window), `settled` (the final
 /// picture is wanted), `loading`, `target_ms`, `previous` (the last strategy's name) and every parameter.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrameRecord(BTreeMap<String, Value>);

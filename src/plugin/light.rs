@@ -157,16 +157,19 @@ impl LightVolume {
         // The mean way to a face is about half an edge, and a leap's steps are taken one and a half times.
         let per_leap = (f64::from(self.dims.max_element()) / step / 3.0).sqrt().ceil();
         let towards_lights = |inputs: &[(&str, &Arc<SetSpec>)]| Compute {
-            inputs: inputs.iter().map(|&(name, set)| (name.into(), set.clone())).collect(),
+            inputs: inputs
+                .iter()
+                .map(|&(name, set)| (name.into(), set.clone()))
+                .chain(medium.inputs.clone())
+                .collect(),
             data: bytemuck::bytes_of(&[step as f32, per_leap as f32]).into(),
             buffers: [&medium.buffers[..], &[("lights", self.uniform(request, false))]].concat(),
             params_module: medium.params_module.clone(),
             ..Compute::default()
         };
         let scene_per_world = space.spacing().min_element().recip() as f32;
-        let fill = Compute { inputs: medium.inputs.clone(), ..towards_lights(&[]) };
-        let fill =
-            Compute { data: scene_per_world.to_ne_bytes().into(), buffers: medium.buffers.clone(), ..fill };
+        let data = scene_per_world.to_ne_bytes().into();
+        let fill = Compute { data, buffers: medium.buffers.clone(), ..towards_lights(&[]) };
         let extinctions = set("extinction", self.formats[0], shaders.extinction, &[], fill);
         let fill = towards_lights(&[("extinctions", &extinctions)]);
         let leaps = set("light-leaps", self.formats[1], shaders.light, std::slice::from_ref(&count), fill);
@@ -181,6 +184,14 @@ impl LightVolume {
             .compromises
             .extend((self.dims != self.asked).then(|| format!("light volume reduced to {x}x{y}x{z}")));
         strategy.bind("light_volume", Role::Guide, light)
+    }
+
+    /// Like [`Self::bind`], for a strategy whose layers lie on regular grids.
+    pub fn bind_over_voxels(&self, strategy: Strategy, request: &Request) -> Strategy {
+        let voxels = strategy.bindings.iter().filter(|binding| binding.role == Role::Base);
+        let inputs = voxels.map(|binding| (binding.name.clone(), binding.set.clone())).collect();
+        let medium = Compute { inputs, ..request.compute("", request.view.staged.space.dims) };
+        self.bind(strategy, request, medium, LightShaders::default())
     }
 
     /// `Lights` of `shaders/light_nodes.wgsl`. Fills go without the colours, so that a new one recomputes nothing.

@@ -24,7 +24,9 @@ mod template;
 pub use api::{Candidate, FrameRecord, RenderType, Request};
 pub use files::Folder;
 pub use grids::{Grids, Skipping, finest_grid};
-pub use helpers::{BLOCK, block_ranges, distance_map, distance_map_from, stored_gradients};
+pub use helpers::{
+    BLOCK, NO_VALUES, block_ranges, distance_map, distance_map_from, in_texels, stored_gradients,
+};
 pub use layers::{MAX_LAYERS, layer_marks, layer_variable, mixing, mixtures, visible_values};
 pub use legend::{Legend, LegendEntry, Locate, Sight};
 pub use light::{Light, LightShaders, LightVolume};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::scene::{Flaw, LayerSpec, Params, Scene, Viewport, VolumeSpec, read_value};
+use crate::scene::{Camera, Flaw, LayerSpec, Params, Scene, Viewport, VolumeSpec, read_value};
 use crate::volume::{Grid, Reader, Statistics};
 
 /// The volumes that a [`Stage`] can reach.
@@ -44,6 +44,8 @@ pub struct Stage<'a> {
     pub expects: Vec<Expectation>,
     /// The box that rays are cut to; by default the smallest that holds the layers.
     pub space: Option<Grid>,
+    /// The camera of a viewport that states nothing of its own.
+    pub camera: Option<Camera>,
     pub(crate) kept: Arc<dyn Any + Send + Sync>,
     pub(crate) volumes: &'a mut dyn Volumes,
 }

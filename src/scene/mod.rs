@@ -17,6 +17,7 @@ mod timeline_event;
 mod transfer;
 mod units;
 mod volume_spec;
+mod weather;
 mod yaml;
 
 pub use built_in::{DEFAULT_SCENE, built_in_picture, built_in_scenes};
@@ -36,6 +37,7 @@ pub use timeline::{Command, Paint, Timeline};
 pub use transfer::{GradientPoint, Look, Point, Transfer, TransferSpec, check_color};
 pub use units::{Bytes, Milliseconds};
 pub use volume_spec::{Order, Stream, VolumeSpec};
+pub use weather::{Hybrid, Temperature, WeatherSpec};
 
 /// Something wrong with a part of the scene: the dotted key below that part, and the cause.
 pub type Flaw = (String, String);

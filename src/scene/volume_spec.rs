@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, require};
+use super::{Flaw, WeatherSpec, below, require};
 use crate::Result;
 use crate::formats::{self, Generator, RawLayout, Recipe};
 use crate::volume::{Header, Quality, Reader, Scalar, Statistic};
@@ -50,6 +50,9 @@ pub struct VolumeSpec {
     pub pin: bool,
     /// Scripts the arrival of the slices.
     pub stream: Option<Stream>,
+    /// Where it lies in the atmosphere, and what goes with it.
+    #[serde(skip_serializing_if = "WeatherSpec::is_empty")]
+    pub weather: WeatherSpec,
 }
 
 /// A repeatable, simulated load.
@@ -94,9 +97,12 @@ impl VolumeSpec {
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let from_file = self.path.is_some();
         require(from_file != self.generate.is_some(), "", "state either `path` or `generate`")?;
+        let is_storm = self.generate.is_some_and(Generator::is_weather);
+        require(!is_storm || self.scalar.is_none(), "type", "a storm is always float32")?;
+        self.weather.check().map_err(below("weather"))?;
         for (key, stated) in [
             ("raw", self.raw.is_some()),
-            ("variable", self.variable.is_some()),
+            ("variable", self.variable.is_some() && !is_storm),
             ("channel", self.channel.is_some()),
             ("resample", self.resample.is_some()),
         ] {
@@ -127,7 +133,8 @@ impl VolumeSpec {
 
     /// Whether both describe the same voxels arriving in the same way.
     pub fn same_data(&self, other: &Self) -> bool {
-        *self == Self { time: self.time, reduction: self.reduction, pin: self.pin, ..other.clone() }
+        let Self { time, reduction, pin, .. } = *self;
+        *self == Self { time, reduction, pin, weather: self.weather.clone(), ..other.clone() }
     }
 
     /// Says which channel is read, where the file has several and none is named.
@@ -158,6 +165,7 @@ impl VolumeSpec {
                 scalar: self.scalar,
                 seed: self.seed.unwrap_or(0),
                 frames: self.frames.unwrap_or(1),
+                variable: self.variable.clone(),
             })?,
             None => {
                 formats::open(&folder.join(self.path.as_deref().unwrap_or(Path::new(""))), &self.options())?

@@ -142,6 +142,7 @@ impl Session {
             profile: &profile,
             parts: self.registry.pacing(),
             on_software: self.adapter_defaults().is_software,
+            interactive: self.options.interactive,
             settled: matches!(draw, Draw::Settled | Draw::Refine | Draw::Final(_)),
             refill: if matches!(draw, Draw::Final(_)) {
                 RefillLimit::NONE

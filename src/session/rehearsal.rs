@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::rebuild::{shown, upcoming};
 use super::stock::Arrival;
-use super::turn::{Occasion, selection};
+use super::turn::{Motion, Occasion, selection};
 use super::{Options, Session};
 use crate::Result;
 use crate::gpu::AdapterReport;
@@ -103,9 +103,11 @@ impl Rehearsal {
             predicted_ms: None,
         });
         let before = self.before.get(&name);
+        let moving = before.is_some_and(|(earlier, _)| earlier != camera);
         let occasion = Occasion {
             frame: *frame,
-            moving: before.is_some_and(|(earlier, _)| earlier != camera),
+            motion: Motion { of_camera: moving, of_anything: moving },
+            interactive: false,
             settled,
             previous: before.and_then(|(_, strategy)| strategy.as_deref()),
             target_ms: Some(viewport.pacing.target_ms(false)),

@@ -27,6 +27,8 @@ pub(super) struct Resolved {
     /// Every volume that it reads, those of the layers first.
     pub volumes: Vec<String>,
     pub staged: Staged,
+    /// The camera that its type suggests.
+    camera: Option<Camera>,
     pub expects: Vec<Expectation>,
 }
 
@@ -67,11 +69,12 @@ impl Resolved {
             needs: Vec::new(),
             expects: Vec::new(),
             space: None,
+            camera: None,
             kept: Arc::new(()),
             volumes: opener,
         };
         plugin.code.stage(&mut stage)?;
-        let Stage { layers, needs, expects, space, kept, .. } = stage;
+        let Stage { layers, needs, expects, space, camera, kept, .. } = stage;
 
         let volumes: IndexSet<_> = layers.iter().map(|layer| layer.volume.clone()).chain(needs).collect();
         let unknown = volumes.iter().find(|volume| !opener.opened.contains_key(*volume));
@@ -91,7 +94,7 @@ impl Resolved {
         });
         let layers = layers.collect::<Result<_, _>>()?;
         let (volumes, staged) = (volumes.into_iter().collect(), Staged { space, kept });
-        let resolved = Self { plugin, params, layers, volumes, staged, expects };
+        let resolved = Self { plugin, params, layers, volumes, staged, camera, expects };
         resolved.check_step()?;
         registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;
         resolved.check_strategy(name, scene, opener)?;
@@ -100,6 +103,9 @@ impl Resolved {
 
     /// The viewport's camera, with what it does not state guessed from what it shows.
     pub fn camera(&self, viewport: &Viewport, first: Option<&Header>) -> Result<Camera, Flaw> {
+        if let Some(camera) = self.camera.filter(|_| viewport.camera == CameraSpec::default()) {
+            return Ok(camera);
+        }
         let (space, [width, height]) = (self.staged.space, viewport.size.map(f64::from));
         let seen_from_above = first.is_some_and(|header| header.seen_from_above);
         let subject = Header { seen_from_above, ..Header::new("", space, Scalar::F32) };

@@ -32,6 +32,8 @@ pub(super) struct Job<'a> {
     pub on_software: bool,
     /// Whether the final picture is wanted.
     pub settled: bool,
+    /// Whether it is for the window.
+    pub interactive: bool,
     pub refill: RefillLimit,
     pub cancel: &'a AtomicBool,
     pub tape: &'a Tape,
@@ -41,6 +43,13 @@ impl Job<'_> {
     pub fn is_loading(&self) -> bool {
         self.sources.iter().any(|source| source.load == Load::Arriving)
     }
+}
+
+/// How a frame differs from the one before.
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    pub of_camera: bool,
+    pub of_anything: bool,
 }
 
 /// What a turn came to.
@@ -77,7 +86,8 @@ pub(super) fn specialised(plugin: &Plugin, params: &Params) -> (Variant, Vec<u8>
 /// What a selection is told of a frame, beyond its view.
 pub(super) struct Occasion<'a> {
     pub frame: u64,
-    pub moving: bool,
+    pub motion: Motion,
+    pub interactive: bool,
     pub settled: bool,
     /// The label of the last frame's strategy.
     pub previous: Option<&'a str>,
@@ -96,7 +106,9 @@ pub(super) fn selection(
     let previous = ready.iter().find(|candidate| Some(&*candidate.strategy.label()) == occasion.previous);
     record.insert("previous", previous.map(|candidate| &*candidate.strategy.name));
     record.insert("frame", occasion.frame);
-    record.insert("moving", occasion.moving);
+    record.insert("moving", occasion.motion.of_camera);
+    record.insert("changing", occasion.motion.of_anything);
+    record.insert("interactive", occasion.interactive);
     record.insert("settled", occasion.settled);
     record.insert("loading", view.sources.iter().any(|source| source.load == Load::Arriving));
     record.insert("target_ms", occasion.target_ms.unwrap_or(f64::MAX));
@@ -105,12 +117,12 @@ pub(super) fn selection(
 }
 
 impl Turn<'_> {
-    pub fn run(mut self, plan: &mut Plan, moving: bool, previous: Option<&str>) -> Result<Shown> {
+    pub fn run(mut self, plan: &mut Plan, motion: Motion, previous: Option<&str>) -> Result<Shown> {
         let job = self.job;
         let sets: Vec<_> =
             plan.held.iter().flat_map(|held| held.strategy.sets()).chain(&plan.prefetch).cloned().collect();
         self.fill(None, &sets, job.refill)?;
-        let selected = self.select(plan, moving, previous)?;
+        let selected = self.select(plan, motion, previous)?;
         match selected {
             Some(index) => self.draw(&mut plan.held[index])?,
             None => self.show(&vec![[0.0; 4]; self.view.size.element_product() as usize])?,
@@ -161,7 +173,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn select(&mut self, plan: &Plan, moving: bool, previous: Option<&str>) -> Result<Option<usize>> {
+    fn select(&mut self, plan: &Plan, motion: Motion, previous: Option<&str>) -> Result<Option<usize>> {
         let job = self.job;
         let mut ready: Vec<Candidate> = Vec::new();
         for Held { strategy, driver, .. } in &plan.held {
@@ -181,7 +193,14 @@ impl Turn<'_> {
         }
 
         let target_ms = self.pace.target_ms(&job.viewport.pacing, job.on_software);
-        let occasion = Occasion { frame: job.frame, moving, settled: job.settled, previous, target_ms };
+        let occasion = Occasion {
+            frame: job.frame,
+            motion,
+            interactive: job.interactive,
+            settled: job.settled,
+            previous,
+            target_ms,
+        };
         Ok(selection(&job.resolved.plugin, &self.view, &ready, occasion))
     }
 

@@ -6,7 +6,7 @@ use super::pace::Pace;
 use super::settings::Settings;
 use super::state::Device;
 use super::subject::Subject;
-use super::turn::{Job, Shown, Turn};
+use super::turn::{Job, Motion, Shown, Turn};
 use super::{Need, Row};
 use crate::gpu::Canvas;
 use crate::plugin::Legend;
@@ -114,7 +114,10 @@ impl ViewportState {
                 devices.iter().map(|device| Canvas::new(&device.gpu, size)).collect::<Result<_>>()?;
         }
         let view = self.settings.view(job.name, job.viewport, job.camera, job.sources, job.profile);
-        let moving = self.subject.as_ref().is_some_and(|before| before.camera != subject.camera);
+        let motion = Motion {
+            of_camera: self.subject.as_ref().is_some_and(|before| before.camera != subject.camera),
+            of_anything: self.subject.as_ref().is_some_and(|before| before != subject),
+        };
         let (filled, shown) = Default::default();
         let turn = Turn {
             job,
@@ -126,6 +129,6 @@ impl ViewportState {
             filled,
             shown,
         };
-        turn.run(plan, moving, self.strategy.as_deref())
+        turn.run(plan, motion, self.strategy.as_deref())
     }
 }

@@ -8,6 +8,7 @@ mod reduce;
 mod slices;
 mod statistics;
 mod voxels;
+pub mod weather;
 
 pub use grid::{Grid, Lattice};
 pub use landmarks::Landmarks;

@@ -1,7 +1,10 @@
 //! What a file format or a generator must supply.
 
+use std::sync::Arc;
+
 use glam::UVec3;
 
+use super::weather::Weather;
 use super::{Grid, Lattice, Scalar, Voxels};
 use crate::Result;
 
@@ -44,6 +47,8 @@ pub struct Header {
     pub labels: bool,
     /// Whether the programs of its field show it down the z axis, as a map or a stack of pictures.
     pub seen_from_above: bool,
+    /// What a weather file says about it.
+    pub weather: Option<Arc<Weather>>,
 }
 
 impl Header {
@@ -58,6 +63,7 @@ impl Header {
             channels: 1,
             labels: false,
             seen_from_above: false,
+            weather: None,
         }
     }
 }

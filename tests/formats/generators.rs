@@ -13,7 +13,7 @@ use crate::support::{Folder, assert_pieces_match_whole, indices, values, whole};
 const GENERATORS: [Generator; 3] = [Generator::Phantom, Generator::MarschnerLobb, Generator::Clouds];
 
 fn recipe(generator: Generator, dims: [u32; 3]) -> Recipe {
-    Recipe { generator, dims, spacing: None, scalar: None, seed: 1, frames: 4 }
+    Recipe { generator, dims, spacing: None, scalar: None, seed: 1, frames: 4, variable: None }
 }
 
 fn generated(recipe: Recipe) -> Arc<dyn Reader> {
@@ -97,9 +97,9 @@ fn resolution_and_type_change_values_only_by_rounding() {
 #[test]
 fn an_impossible_recipe_is_refused() {
     let usual = recipe(Generator::Clouds, [8; 3]);
-    assert!(formats::generate(&Recipe { dims: [8, 0, 8], ..usual }).is_err());
-    assert!(formats::generate(&Recipe { frames: 0, ..usual }).is_err());
-    assert!(formats::generate(&Recipe { spacing: Some([1.0, f64::NAN, 1.0]), ..usual }).is_err());
+    assert!(formats::generate(&Recipe { dims: [8, 0, 8], ..usual.clone() }).is_err());
+    assert!(formats::generate(&Recipe { frames: 0, ..usual.clone() }).is_err());
+    assert!(formats::generate(&Recipe { spacing: Some([1.0, f64::NAN, 1.0]), ..usual.clone() }).is_err());
     assert!(formats::enlarge(generated(usual.clone()), [1.0, 0.0, 1.0]).is_err());
     assert!(formats::enlarge(generated(usual), [1e9; 3]).is_err());
 }
@@ -131,4 +131,26 @@ fn enlarging_labels_invents_none() {
         formats::open(&folder.write("a.seg.nrrd", nrrd("content: labels", &ramp())), &Options::default());
     let large = whole(&*formats::enlarge(small.unwrap(), [1.0, 1.0, 3.0]).unwrap(), 0);
     assert_eq!(values(&large).into_iter().step_by(12).collect::<Vec<_>>(), [0.0, 0.0, 0.0, 12.0, 12.0, 12.0]);
+}
+
+#[test]
+fn the_storm_has_its_levels_at_the_pressures_that_it_states() {
+    use voxbench::volume::weather::Levels;
+    let open = |generator, variable: &str| {
+        generated(Recipe { variable: Some(variable.into()), ..recipe(generator, [9, 7, 5]) })
+    };
+    let surface = whole(&*open(Generator::StormHybrid, "sp"), 0);
+    for generator in [Generator::Storm, Generator::StormHybrid] {
+        let pressure = whole(&*open(generator, "pres"), 0);
+        for index in crate::support::indices([9, 7, 5].into()) {
+            let [a, b] = match &pressure.header().weather.as_ref().unwrap().levels {
+                Levels::Hybrid { coefficients: Some(all), .. } => all[index.z as usize],
+                Levels::Pressure(all) => [all[index.z as usize], 0.0],
+                other => panic!("{other:?}"),
+            };
+            let expected = a + b * surface.value(index.with_z(0)).unwrap();
+            assert!((pressure.value(index).unwrap() - expected).abs() < 0.05);
+        }
+    }
+    crate::support::assert_pieces_match_whole(&*open(Generator::StormAuxiliary, "clwc"));
 }

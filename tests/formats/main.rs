@@ -13,3 +13,5 @@ mod presets;
 mod reference;
 mod samples;
 mod support;
+#[cfg(all(feature = "grib", feature = "netcdf"))]
+mod weather;

@@ -107,14 +107,15 @@ fn pieces_of_real_files_match_the_whole() {
 }
 
 #[test]
-fn weather_files_list_their_variables_and_have_north_and_the_sky_at_the_high_end() {
+fn weather_files_have_north_and_the_sky_at_the_high_end() {
     let Some(folder) = test_data("weather files") else { return };
     for (path, name) in [
         ("volumes/gfs.t12z.pgrbf120.2p5deg.grib2", "clwmr"),
         ("formats/netcdf/era5_clwc_ciwc_37_levels.nc", "clwc"),
     ] {
         let path = folder.join(path);
-        assert!(refusal(&path, &Options::default()).contains(&format!("`{name}`")));
+        let unknown = Options { variable: Some("zzzzzzzz".into()), ..Options::default() };
+        assert!(refusal(&path, &unknown).contains("no variable `zzzzzzzz`"));
         let reader =
             formats::open(&path, &Options { variable: Some(name.into()), ..Options::default() }).unwrap();
         // Both files run from north to south and from the sky to the ground.

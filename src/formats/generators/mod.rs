@@ -6,6 +6,7 @@ mod noise;
 mod phantom;
 pub(super) mod phantom_labels;
 mod shapes;
+mod storm;
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use glam::{DVec3, UVec3, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::source::{Opened, Planes};
+use super::source::{Opened, Planes, blame};
 use crate::volume::{Grid, Header, Lattice, Reader, Rescale, Scalar, Voxel, Voxels};
 use crate::{Result, with_voxels};
 
@@ -30,6 +31,19 @@ pub enum Generator {
     MarschnerLobb,
     /// Noise clouds, from 0 to 1, with an empty border.
     Clouds,
+    /// A cyclone on pressure levels, with the variables `clwc`, `ciwc`, `t`, `wind`, `pres` and `sp`.
+    Storm,
+    /// The same on hybrid sigma-pressure levels.
+    StormHybrid,
+    /// The same on levels whose pressure is the variable `pres`.
+    StormAuxiliary,
+}
+
+impl Generator {
+    /// Whether it makes several variables, as a weather file has.
+    pub fn is_weather(self) -> bool {
+        matches!(self, Self::Storm | Self::StormHybrid | Self::StormAuxiliary)
+    }
 }
 
 /// Everything that decides a generated volume.
@@ -47,6 +61,8 @@ pub struct Recipe {
     pub seed: u64,
     /// Time steps, which make one loop of an animation.
     pub frames: u32,
+    /// Which variable of a generator that has several.
+    pub variable: Option<String>,
 }
 
 /// Opens a generated volume. Its physical values are the same in every number type.
@@ -56,6 +72,10 @@ pub fn generate(recipe: &Recipe) -> Result<Arc<dyn Reader>> {
         Generator::PhantomLabels => ("labelled phantom", Scalar::U16, [0.0; 2], phantom_labels::fill),
         Generator::MarschnerLobb => ("Marschner-Lobb", Scalar::F32, [0.0, 1.0], marschner_lobb::fill),
         Generator::Clouds => ("clouds", Scalar::F32, [0.0, 1.0], clouds::fill),
+        Generator::Storm | Generator::StormHybrid | Generator::StormAuxiliary => {
+            let name = "the storm".as_ref();
+            return blame(name, || storm::open(recipe))?.into_reader(name, recipe.spacing);
+        }
     };
     let scalar = recipe.scalar.unwrap_or(own_scalar);
     let labels = recipe.generator == Generator::PhantomLabels;

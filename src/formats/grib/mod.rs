@@ -1,5 +1,7 @@
 //! GRIB 1 and 2: a file of two-dimensional fields, stacked by level and time.
 
+mod weather;
+
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -12,6 +14,7 @@ use super::Options;
 use super::binary::bytes_at;
 use super::coordinates::{Coordinates, index_to_world};
 use super::source::{Opened, Source, deliver_in_parallel, dims};
+use crate::volume::weather::{Quantity, Variable, Weather};
 use crate::volume::{Deliver, Grid, Header, Scalar, Voxels};
 
 /// The short names that ecCodes uses: GRIB 2's category and number in the meteorological discipline,
@@ -39,6 +42,7 @@ const NAMES: &[(&str, (u8, u8), u8, u8)] = &[
     ("d", (2, 13), 44, 155),
     ("pv", (2, 14), 4, 60),
     ("pres", (3, 0), 1, 54),
+    ("sp", (255, 255), 0, 134),
     ("z", (3, 4), 6, 129),
     ("gh", (3, 5), 7, 156),
     ("lnsp", (3, 25), 0, 152),
@@ -66,8 +70,21 @@ type Groups = IndexMap<(String, u8), Vec<Field>>;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let groups = scan(path)?;
-    let (names, candidates) = choices(&groups, options);
-    let fields = candidates[options.variable_of(&names)?];
+    let mut choices = choices(&groups);
+    // Single levels are offered only when asked for by name or when there is nothing else.
+    let has_volumes = choices.iter().any(|choice| choice.depth > 1);
+    let is_offered = |choice: &&Choice| {
+        choice.depth > 1 || !has_volumes || options.variable.as_ref() == Some(&choice.variable.name)
+    };
+    let offered: Vec<_> = choices.iter().filter(is_offered).collect();
+    let variables: Vec<_> = offered.iter().map(|choice| &choice.variable).collect();
+    let Choice { variable, level_type, fields, .. } =
+        offered[options.weather_variable_of(&variables)?].clone();
+    choices.sort_by_key(|other| other.level_type != level_type);
+    let has_pressure = choices
+        .iter()
+        .any(|other| other.level_type == level_type && other.variable.quantity == Some(Quantity::Pressure));
+    let companions = choices.into_iter().map(|choice| choice.variable).collect();
     let levels = levels(fields);
     let mut times: Vec<_> = fields.iter().map(|field| field.time).collect();
     times.sort_unstable();
@@ -85,23 +102,23 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let stacked = times.iter().flat_map(|time| levels.iter().map(|level| places[&(*time, *level)][channel]));
     let source = Stack { path: path.into(), fields: stacked.collect() };
 
-    let grid = source.with_message(source.fields[0], |message| {
+    let (grid, weather) = source.with_message(source.fields[0], |message| {
         if let Some(template) = message.grid_definition().unsupported_template() {
             bail!("its grid (template {template}) is not supported");
         }
         let (width, height) = message.grid_shape();
         let across =
             |values: Option<Vec<f64>>| Coordinates { values: values.unwrap_or_default(), downward: false };
-        let values = levels.iter().map(|&bits| f64::from_bits(bits)).collect();
+        let values: Vec<_> = levels.iter().map(|&bits| f64::from_bits(bits)).collect();
+        let (map, in_air) = (weather::map(message)?, weather::levels(message, values.clone(), has_pressure));
         let up = Coordinates { values, downward: counts_downward(message) };
         let index_to_world =
             index_to_world([across(message.longitudes()?), across(message.latitudes()?), up]);
-        Ok(Grid { dims: dims([width, height, levels.len()].map(|size| size as u64))?, index_to_world })
+        let dims = dims([width, height, levels.len()].map(|size| size as u64))?;
+        Ok((Grid { dims, index_to_world }, Weather { variable, companions, map, levels: in_air }))
     })?;
-    Ok(Opened::new(
-        Header { frames: times.len() as u32, channels, ..Header::new("GRIB", grid, Scalar::F32) },
-        source,
-    ))
+    let (frames, weather) = (times.len() as u32, Some(weather.into()));
+    Ok(Opened::new(Header { frames, channels, weather, ..Header::new("GRIB", grid, Scalar::F32) }, source))
 }
 
 /// The bits of each level's value, in file order.
@@ -109,19 +126,31 @@ fn levels(fields: &[Field]) -> IndexSet<u64> {
     fields.iter().map(|field| field.level.to_bits()).collect()
 }
 
+#[derive(Clone)]
+struct Choice<'a> {
+    variable: Variable,
+    level_type: u8,
+    /// How many levels it has.
+    depth: usize,
+    fields: &'a [Field],
+}
+
 /// A bare name means the type of level with the most levels; the others are `name@type`.
-/// Single levels are offered only when asked for by name or when there is nothing else.
-fn choices<'a>(groups: &'a Groups, options: &Options) -> (Vec<String>, Vec<&'a [Field]>) {
+fn choices(groups: &Groups) -> Vec<Choice<'_>> {
     let mut by_depth: Vec<_> =
         groups.iter().map(|(key, fields)| (levels(fields).len(), key, fields)).collect();
     by_depth.sort_by_key(|(depth, ..)| std::cmp::Reverse(*depth));
-    let has_volumes = by_depth.first().is_some_and(|(depth, ..)| *depth > 1);
     let mut taken = IndexSet::new();
-    let named = by_depth.into_iter().filter_map(|(depth, (name, level_type), fields)| {
+    let named = by_depth.into_iter().map(|(depth, (name, level_type), fields)| {
         let name = if taken.insert(name) { name.clone() } else { format!("{name}@{level_type}") };
-        (depth > 1 || !has_volumes || options.variable.as_ref() == Some(&name)).then_some((name, &fields[..]))
+        Choice {
+            variable: weather::variable(&name, *level_type, depth),
+            level_type: *level_type,
+            depth,
+            fields,
+        }
     });
-    named.unzip()
+    named.collect()
 }
 
 /// Holds one message at a time, so that neither the file's size nor a memory map matters.

@@ -1,0 +1,126 @@
+//! What weather files say beside their voxels. The expected numbers are from ecCodes and netCDF4-python.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::UVec3;
+use voxbench::formats::{self, Options};
+use voxbench::volume::Reader;
+use voxbench::volume::weather::{Levels, Map, Quantity, Weather};
+
+use crate::support::{Folder, test_data, whole};
+
+const HURRICANE: &str = "volumes/wrf_hurricane_katrina.nc";
+
+fn open(path: &Path, variable: Option<&str>) -> Arc<dyn Reader> {
+    formats::open(path, &Options { variable: variable.map(String::from), ..Options::default() }).unwrap()
+}
+
+fn weather(path: &Path, variable: Option<&str>) -> Arc<Weather> {
+    open(path, variable).header().weather.clone().unwrap()
+}
+
+fn coefficients(weather: &Weather) -> &[[f64; 2]] {
+    let Levels::Hybrid { coefficients: Some(all), .. } = &weather.levels else { panic!("{weather:?}") };
+    all
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, share: f64) {
+    assert!((found - expected).abs() <= share * expected.abs(), "{found} is not {expected}");
+}
+
+#[test]
+fn a_bare_file_opens_its_clouds_and_names_what_goes_with_them() {
+    let Some(folder) = test_data("weather variables") else { return };
+    for (path, cloud, ice, temperature) in [
+        ("volumes/gfs.t12z.pgrbf120.2p5deg.grib2", "clwmr", None, "t"),
+        (HURRICANE, "QCLOUD", None, "temperature"),
+        ("formats/netcdf/wrf_d01_allvars_cropped_compressed.nc", "QCLOUD", Some("QICE"), "temperature"),
+        ("formats/netcdf/era5_clwc_ciwc_37_levels.nc", "clwc", Some("ciwc"), "t"),
+        ("formats/netcdf/met-ecmwf-pl.nc", "ciwc", Some("ciwc"), "t"),
+    ] {
+        let weather = weather(&folder.join(path), None);
+        let name_of = |quantity| weather.companion(quantity).map(|variable| variable.name.as_str());
+        assert_eq!(weather.variable.name, cloud);
+        assert_eq!((name_of(Quantity::Ice), name_of(Quantity::Temperature)), (ice, Some(temperature)));
+    }
+}
+
+#[test]
+fn hybrid_coefficients_come_from_grib_2_and_from_cam() {
+    let Some(folder) = test_data("hybrid levels") else { return };
+    let ecmwf = weather(&folder.join("formats/grib/forecast_ml.grib"), Some("t"));
+    assert_eq!(coefficients(&ecmwf)[79], [19_481.777_343_75, 0.064_088_333_398_103_71]);
+    assert_eq!(coefficients(&ecmwf)[136], [0.0, 0.998_815_059_661_865_2]);
+    assert_eq!(ecmwf.companion(Quantity::LogSurfacePressure).unwrap().name, "lnsp");
+
+    let cam = weather(&folder.join("formats/netcdf/cam_hybrid_levels.nc"), None);
+    let [a, b] = coefficients(&cam)[8];
+    assert_near(a, 6086.24, 1e-6);
+    assert_near(b, 0.263_985_1, 1e-6);
+    assert_eq!(cam.companion(Quantity::SurfacePressure).unwrap().name, "PS");
+
+    let without = weather(&folder.join("formats/netcdf/met-ecmwf-ml.nc"), None);
+    assert_eq!(
+        without.levels,
+        Levels::Hybrid { numbers: (74..=84).map(f64::from).collect(), coefficients: None }
+    );
+}
+
+#[test]
+fn hybrid_coefficients_come_from_grib_1() {
+    // Written by ecCodes: level 2, with pv = [0, 2000.5, 5000, 0, 0, 0.125, 0.5, 1].
+    let message = "R1JJQgAAmAEAADSAYoD/gKdtAAIHAxcMAAEAAAAAAAAVAAAAAAAAAAAAAAAAAAAAAQECBAEwMDAxAAAAAABACCEAAAIAAgDqYA\
+        AAAIAAAAAAdTAH0AfQAAAAAAAAAAAAQ30IAEQTiAAAAAAAAAAAAEAgAABAgAAAQRAAAAAAGAiAFkEQAAAYAAAAQAAAgAAAwAAAADc3Nzc=";
+    let folder = Folder::new();
+    let path = folder.write("level.grib", BASE64_STANDARD.decode(message).unwrap());
+    assert_eq!(coefficients(&weather(&path, None)), [[3500.25, 0.3125]]);
+}
+
+#[test]
+fn hybrid_coefficients_come_from_the_terms_of_a_cf_formula() {
+    let folder = Folder::new();
+    let path = folder.write("levels.nc", BASE64_STANDARD.decode(CF_LEVELS).unwrap());
+    let cf = weather(&path, None);
+    assert_eq!(coefficients(&cf), [[20_000.0, 0.25], [5000.0, 0.75]]);
+    assert_eq!(cf.companion(Quantity::SurfacePressure).unwrap().name, "g");
+    assert_eq!(cf.variable.quantity, Some(Quantity::Ice));
+}
+
+#[test]
+fn wrf_has_pressure_temperature_and_centred_wind() {
+    let Some(folder) = test_data("WRF") else { return };
+    let path = folder.join(HURRICANE);
+    for (name, expected) in [
+        ("pressure", 92_435.148),
+        ("temperature", 296.674_23),
+        ("ua", 8.290_279),
+        ("va", -10.169_514),
+        ("wa", 0.002_110_793_7),
+    ] {
+        assert_near(
+            whole(&*open(&path, Some(name)), 1).value(UVec3::new(10, 20, 5)).unwrap(),
+            expected,
+            1e-6,
+        );
+    }
+    let cloud = weather(&path, None);
+    let (Map::Projected(steps), Levels::Auxiliary { top: Some(top) }) = (&cloud.map, &cloud.levels) else {
+        panic!("{cloud:?}")
+    };
+    // DX over the map factor.
+    steps.iter().for_each(|&step| assert_near(step, 9155.8, 2e-3));
+    assert_near(*top, 48_788.523, 1e-6);
+}
+
+/// Written by netCDF4-python: cloud ice on levels with the terms `ap: m b: n ps: g`, where `m` is in hPa.
+const CF_LEVELS: &str = "\
+    Q0RGAQAAAAAAAAAKAAAAAwAAAAF6AAAAAAAAAgAAAAF5AAAAAAAAAQAAAAF4AAAAAAAAAQAAAAAAAAAAAAAACwAAAAUAAAABegAA\
+    AAAAAAEAAAAAAAAADAAAAAIAAAANc3RhbmRhcmRfbmFtZQAAAAAAAAIAAAArYXRtb3NwaGVyZV9oeWJyaWRfc2lnbWFfcHJlc3N1\
+    cmVfY29vcmRpbmF0ZQAAAAANZm9ybXVsYV90ZXJtcwAAAAAAAAIAAAAQYXA6IG0gYjogbiBwczogZwAAAAUAAAAIAAAB0AAAAAFt\
+    AAAAAAAAAQAAAAAAAAAMAAAAAQAAAAV1bml0cwAAAAAAAAIAAAADaFBhAAAAAAUAAAAIAAAB2AAAAAFuAAAAAAAAAQAAAAAAAAAA\
+    AAAAAAAAAAUAAAAIAAAB4AAAAAFnAAAAAAAAAgAAAAEAAAACAAAAAAAAAAAAAAAFAAAABAAAAegAAAABdwAAAAAAAAMAAAAAAAAA\
+    AQAAAAIAAAAMAAAAAQAAAA1zdGFuZGFyZF9uYW1lAAAAAAAAAgAAACFtYXNzX2ZyYWN0aW9uX29mX2Nsb3VkX2ljZV9pbl9haXIA\
+    AAAAAAAFAAAACAAAAew+5mZmP0zMzUNIAABCSAAAPoAAAD9AAABHw1AAAAAAAAAAAAA=";
