@@ -4,7 +4,7 @@ use eframe::egui::{Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use voxbench::session::Options;
 
-use crate::fixtures::{eventually, scene};
+use crate::fixtures::{eventually, scene_text};
 use crate::support::Bench;
 use crate::user::User;
 
@@ -22,7 +22,9 @@ viewports:
 
 fn comparing(bench: &Bench, text: &str) -> User {
     let mut user = User::opens(&bench.write("scene.yaml", text), Options::default());
-    user.clicks("Compare");
+    // Room for all tabs.
+    user.0.set_size(vec2(1100.0, 700.0));
+    user.waits().clicks("Compare");
     user
 }
 
@@ -92,6 +94,5 @@ fn enlarged_it_sizes_both_pictures_and_with_one_viewport_it_says_what_is_missing
     assert_eq!(sizes, [[picture.width() as u32, picture.height() as u32]; 2]);
     assert!(picture.width() > 800.0);
 
-    let mut user = User::opens(&scene(&bench, ""), Options::default());
-    assert!(user.clicks("Compare").sees("It takes two viewports"));
+    assert!(comparing(&bench, &scene_text("")).sees("It takes two viewports"));
 }
