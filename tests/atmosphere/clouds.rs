@@ -1,10 +1,9 @@
 //! Extinction and shadows, against the published formulas worked out in 64 bits.
 
-use voxbench::scene::Command;
 use voxbench::session::Session;
 
 use crate::sky::{METRES_PER_DEGREE, assert_within, optical_depth, ray, scale_height, scene, uniform, z_of};
-use crate::support::{Bench, Drive};
+use crate::support::{Bench, Drive, fills_in_orbit};
 
 /// A uniform cloud around a pressure, `metres` from south to north at 70 degrees north.
 struct Cloud {
@@ -174,13 +173,8 @@ fn the_shadow_of_a_uniform_sheet_follows_beers_law() {
 fn orbiting_rebuilds_no_light_volume_and_moving_a_light_does_once() {
     let (_bench, mut session, _) = overcast();
     session.frame();
-    let fills = |session: &mut Session, frames| {
-        let orbit =
-            |_: &u32| session.apply(&Command::Orbit(3.6)).is_ok() && session.frame().rows[0].fill_ms > 0.0;
-        (0..frames).filter(orbit).count()
-    };
-    assert_eq!(fills(&mut session, 100), 0);
-    assert_eq!(fills(session.set("viewports.main.params.ground_color", "[1, 0, 0]"), 3), 0);
-    assert_eq!(fills(session.set("viewports.main.params.lights.0.direction", "[1, 0, 1]"), 5), 1);
-    assert_eq!(fills(session.set("viewports.main.params.droplet_radius", "20"), 5), 1);
+    assert_eq!(fills_in_orbit(&mut session, 100), 0);
+    assert_eq!(fills_in_orbit(session.set("viewports.main.params.ground_color", "[1, 0, 0]"), 3), 0);
+    assert_eq!(fills_in_orbit(session.set("viewports.main.params.lights.0.direction", "[1, 0, 1]"), 5), 1);
+    assert_eq!(fills_in_orbit(session.set("viewports.main.params.droplet_radius", "20"), 5), 1);
 }

@@ -1,10 +1,9 @@
 //! The light volume.
 
-use voxbench::scene::Command;
 use voxbench::session::Session;
 
 use crate::slab::{SCENE, assert_near, middle, slab};
-use crate::support::{Bench, Drive};
+use crate::support::{Bench, Drive, fills_in_orbit};
 
 /// The slab, whose samples have exactly the colour of the light that reaches them.
 fn lit_slab(lights: &str) -> (Bench, Session) {
@@ -46,15 +45,10 @@ fn a_point_light_is_dimmed_only_on_the_way_to_it() {
 fn orbiting_and_recolouring_recompute_nothing_and_moving_a_light_does_once() {
     let (_bench, mut session) = lit_slab("[{direction: [0, 0, 1]}]");
     session.frame();
-    let fills = |session: &mut Session, frames| {
-        let orbit =
-            |_: &u32| session.apply(&Command::Orbit(3.6)).is_ok() && session.frame().rows[0].fill_ms > 0.0;
-        (0..frames).filter(orbit).count()
-    };
-    assert_eq!(fills(&mut session, 100), 0);
-    assert_eq!(fills(session.set("viewports.main.params.lights.0.color", "[1, 0, 0]"), 3), 0);
-    assert_eq!(fills(session.set("viewports.main.params.lights.0.direction", "[1, 0, 1]"), 5), 1);
-    assert_eq!(fills(session.set("viewports.main.transfer.unit", "20"), 5), 1);
+    assert_eq!(fills_in_orbit(&mut session, 100), 0);
+    assert_eq!(fills_in_orbit(session.set("viewports.main.params.lights.0.color", "[1, 0, 0]"), 3), 0);
+    assert_eq!(fills_in_orbit(session.set("viewports.main.params.lights.0.direction", "[1, 0, 1]"), 5), 1);
+    assert_eq!(fills_in_orbit(session.set("viewports.main.transfer.unit", "20"), 5), 1);
 }
 
 #[test]

@@ -94,6 +94,15 @@ impl Drive for Session {
     }
 }
 
+/// Orbits for some frames, and counts those in which a set was filled.
+pub fn fills_in_orbit(session: &mut Session, frames: u32) -> usize {
+    let fills = |_: &u32| {
+        session.apply(&Command::Orbit(3.6)).unwrap();
+        session.frame().rows[0].fill_ms > 0.0
+    };
+    (0..frames).filter(fills).count()
+}
+
 /// The largest difference in any channel.
 pub fn max_difference(a: &Picture, b: &Picture) -> f32 {
     assert_eq!(a.size, b.size);
