@@ -20,7 +20,9 @@ impl Draft {
         let row = ui.horizontal(|ui| {
             let is_changed = self.0.is_some();
             let apply = ui.add_enabled(is_changed, Button::new("Apply")).on_hover_text("Ctrl+Enter");
-            self.0.take_if(|_| ui.add_enabled(is_changed, Button::new("Revert")).clicked());
+            if ui.add_enabled(is_changed, Button::new("Revert")).clicked() {
+                self.0 = None;
+            }
             apply.clicked()
                 || has_focus
                     && ui.input(|input| {

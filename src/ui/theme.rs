@@ -57,6 +57,7 @@ fn dress(style: &mut Style, shades: &Shades) {
     (visuals.extreme_bg_color, visuals.faint_bg_color) = (shades.sunken, shades.bar);
     (visuals.panel_fill, visuals.window_fill) = (shades.panel, shades.panel);
     visuals.window_stroke = Stroke::new(1.0, shades.hovered);
+    visuals.text_edit_bg_color = Some(shades.bar);
     visuals.weak_text_color = Some(shades.weak);
     (visuals.selection.bg_fill, visuals.selection.stroke.color) = (shades.chosen, shades.strong);
     visuals.slider_trailing_fill = true;
