@@ -59,6 +59,7 @@ impl Dock {
         parts.panes.overlays.picking = self.shows(RAY);
         self.enlarged.take_if(|pane| matches!(pane, Pane::Viewport(name) if !viewports.contains_key(name)));
         let layout = self.layout.get_or_insert_with(|| Layout::standard(&self.tools, area.width()));
+        layout.fit(area.width(), &self.tools);
         layout.follow(&viewports.keys().collect::<Vec<_>>());
 
         let mut alone =

@@ -8,6 +8,7 @@ use super::tiles::{Home, Tool};
 
 /// The width of the inspector in the standard layout, in points.
 const SIDE_WIDTH: f32 = 316.0;
+const MAX_SIDE_SHARE: f32 = 0.45;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -18,9 +19,10 @@ pub enum Pane {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
 pub struct Layout {
     pub tree: Tree<Pane>,
+    /// Of the window for which its shares are meant.
+    width: f32,
 }
 
 fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: [TileId; 2], share: f32) -> TileId {
@@ -42,9 +44,29 @@ impl Layout {
         let viewport = tiles.insert_pane(Pane::Viewport(String::new()));
         let middle = split(&mut tiles, LinearDir::Vertical, [viewport, below], 0.5);
         let side = tiles.insert_tab_tile(side);
-        let share = 1.0 - (SIDE_WIDTH / width).clamp(0.16, 0.4);
+        let share = 1.0 - (SIDE_WIDTH / width).min(MAX_SIDE_SHARE);
         let root = split(&mut tiles, LinearDir::Horizontal, [middle, side], share);
-        Self { tree: Tree::new(Id::unique("layout"), root, tiles) }
+        Self { tree: Tree::new(Id::unique("layout"), root, tiles), width }
+    }
+
+    /// Keeps an inspector on the right as wide as it is while the window changes its width.
+    pub fn fit(&mut self, width: f32, tools: &[Tool]) -> Option<()> {
+        let before = Some(std::mem::replace(&mut self.width, width)).filter(|before| *before != width)?;
+        let (root, tiles) = (self.tree.root?, &mut self.tree.tiles);
+        let last = *tiles.get_container(root)?.children().last()?;
+        let mut of_side =
+            tools.iter().filter(|tool| tool.home == Home::Side).map(|tool| Pane::Tool(tool.title.into()));
+        of_side.find(|pane| Self::panes_in(tiles, last).iter().any(|(_, other)| *other == pane))?;
+        let Tile::Container(Container::Linear(row @ Linear { dir: LinearDir::Horizontal, .. })) =
+            tiles.get_mut(root)?
+        else {
+            return None;
+        };
+        let (side, all) =
+            (row.shares[last], row.children.iter().map(|&child| row.shares[child]).sum::<f32>());
+        let share = (side / all * before / width).min(MAX_SIDE_SHARE);
+        row.shares.set_share(last, (all - side) * share / (1.0 - share));
+        Some(())
     }
 
     /// The panes in a tile, in reading order.

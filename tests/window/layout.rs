@@ -59,6 +59,15 @@ fn viewports_are_added_in_two_clicks_at_one_size_and_can_be_enlarged() {
 }
 
 #[test]
+fn a_wider_window_gives_its_room_to_the_viewports() {
+    let bench = Bench::new();
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    let narrow = pane(&user, "main").width();
+    user.0.set_size(vec2(1300.0, 700.0));
+    assert!((pane(user.waits(), "main").width() - narrow - 400.0).abs() < 2.0);
+}
+
+#[test]
 fn a_closed_tile_comes_back_from_the_menu_and_problems_have_one() {
     let bench = Bench::new();
     let mut user = User::opens(&scene(&bench, ""), Options::default());
