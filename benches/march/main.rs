@@ -3,7 +3,9 @@
 //! Each frame draws every side once, so the sides are interleaved. A pose's time is its median over
 //! the repeats, and a case's time is the mean over its poses.
 
+#[path = "../cases/mod.rs"]
 mod cases;
+mod front;
 
 use std::path::PathBuf;
 
@@ -12,6 +14,7 @@ use clap::Parser;
 use serde_json::{Value, json};
 use voxbench::Result;
 use voxbench::glam::DVec3;
+use voxbench::measure::Distribution;
 use voxbench::plugin::Locations;
 use voxbench::scene::{Command, Document};
 use voxbench::session::{Draw, Options, Session};
@@ -37,6 +40,9 @@ struct Arguments {
     /// A folder whose `shaders` and `plugins` replace the built-in ones.
     #[arg(long)]
     source: Option<PathBuf>,
+    /// Finds how fast the last side is at the error of the first, in place of the same step.
+    #[arg(long)]
+    equal_error: bool,
     /// Passed by `cargo bench`.
     #[arg(long, hide = true)]
     bench: bool,
@@ -89,9 +95,8 @@ fn set_everywhere(session: &mut Session, arguments: &Arguments, key: &str, value
         .try_for_each(|side| session.apply(&Command::set(format!("viewports.{side}.{key}"), value)))
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+fn median(values: Vec<f64>) -> f64 {
+    Distribution::of(values).map_or(f64::NAN, |spread| spread.p50)
 }
 
 fn measure(session: &mut Session, arguments: &Arguments) -> Result<Vec<Measured>> {
@@ -123,9 +128,10 @@ fn measure(session: &mut Session, arguments: &Arguments) -> Result<Vec<Measured>
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let mut times: Vec<Vec<f64>> = Vec::new();
+    let mut speed_ups = Vec::new();
     for &enlarge in &arguments.enlarge {
         let mut session = open(&arguments, enlarge)?;
-        if times.is_empty() {
+        if times.is_empty() && !arguments.equal_error {
             println!("{}, {}", session.adapter().name, session.adapter().driver);
             println!("case             side               ms  speed-up (range)      Msamples  dB to first");
         }
@@ -136,6 +142,11 @@ fn main() -> Result<()> {
             ]);
             set_everywhere(&mut session, &arguments, "transfer.points", &points)?;
             set_everywhere(&mut session, &arguments, "params", &json!({"step": 0.5, "lighting": lighting}))?;
+            if arguments.equal_error {
+                let case = format!("{case} x{enlarge}");
+                speed_ups.push(front::best_speed_up(&mut session, &arguments, &case, lighting)?);
+                continue;
+            }
             let sides = measure(&mut session, &arguments)?;
             for (name, Measured { ms, ratio_range: [lowest, highest], samples, psnr }) in
                 arguments.sides.iter().zip(&sides)
@@ -147,6 +158,17 @@ fn main() -> Result<()> {
             }
             times.push(sides.iter().map(|side| side.ms).collect());
         }
+        if arguments.equal_error {
+            let band = [(69.0, 0.0), (70.0, 0.8), (71.0, 0.0)];
+            let points = band.map(|(value, opacity)| json!({"value": value, "opacity": opacity}));
+            set_everywhere(&mut session, &arguments, "transfer.points", &json!(points))?;
+            front::best_speed_up(&mut session, &arguments, &format!("thin band x{enlarge}"), true)?;
+        }
+    }
+    if arguments.equal_error {
+        let mean = speed_ups.iter().map(|ratio| ratio.ln()).sum::<f64>() / speed_ups.len() as f64;
+        println!("geometric mean of the best, without the band: {:.2}", mean.exp());
+        return Ok(());
     }
     let geometric_mean =
         |side: usize| (times.iter().map(|case| case[side].ln()).sum::<f64>() / times.len() as f64).exp();
