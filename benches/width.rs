@@ -23,7 +23,11 @@ struct Arguments {
     #[arg(long, num_args = 2, default_values_t = [1024, 1024])]
     size: Vec<u32>,
     /// The cases, as TYPE or TYPE*VIEWPORTS.
-    #[arg(long, value_delimiter = ',', default_value = "dvr,dvr*4,dvr*16,plain,mip,isosurface,slice,bricked,mida")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "dvr,dvr*4,dvr*16,plain,mip,isosurface,slice,bricked,mida"
+    )]
     cases: Vec<String>,
     /// Timed frames, and timed edits.
     #[arg(long, default_value_t = 15)]
@@ -35,7 +39,8 @@ struct Arguments {
 
 fn scene(arguments: &Arguments, case: &str) -> Result<Document> {
     let (render_type, count) = case.split_once('*').unwrap_or((case, "1"));
-    let viewport = |index: u32| (format!("view{index}"), json!({"type": render_type, "size": arguments.size}));
+    let viewport =
+        |index: u32| (format!("view{index}"), json!({"type": render_type, "size": arguments.size}));
     let scene = json!({
         "device": {"profile": "high"},
         "volumes": {"volume": {"generate": "phantom", "dims": vec![arguments.edge; 3], "type": arguments.scalar}},
@@ -77,7 +82,8 @@ fn main() -> Result<()> {
 
         let orbit = Command::Orbit(360.0 / arguments.repeats as f64);
         frame_after(&mut session, &orbit)?;
-        let frames = (0..arguments.repeats).map(|_| frame_after(&mut session, &orbit)).collect::<Result<Vec<_>>>()?;
+        let frames =
+            (0..arguments.repeats).map(|_| frame_after(&mut session, &orbit)).collect::<Result<Vec<_>>>()?;
         let status = session.status().viewports.swap_remove("view0").expect("the scene has it");
         let edit = |index: usize| {
             let mut points = status.transfer.points.clone();
@@ -85,7 +91,8 @@ fn main() -> Result<()> {
             frame_after(&mut session, &Command::set("viewports.view0.transfer.points", points))
         };
         let edits = (0..arguments.repeats).map(edit).collect::<Result<Vec<_>>>()?;
-        let [host, edit_host] = [&frames, &edits].map(|each| median(each, |ms, sum| ms - sum(|row| row.gpu_ms)));
+        let [host, edit_host] =
+            [&frames, &edits].map(|each| median(each, |ms, sum| ms - sum(|row| row.gpu_ms)));
         println!(
             "{case:12} {first_ms:10.0} {:9.3} {host:6.3} {:11.3} {edit_host:6.3} {:9.0}",
             median(&frames, |_, sum| sum(|row| row.gpu_ms)),

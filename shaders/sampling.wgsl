@@ -84,8 +84,8 @@ virtual fn texel(position: vec3f) -> f32 {
     return filtered(located(position));
 }
 
-// The texel in w. In xyz, whatever the same fetch says of the gradient.
-fn fetch(position: vec3f) -> vec4f {
+// The texel in w. In xyz, whatever else the same fetch says: by default, of the gradient.
+virtual fn fetch(position: vec3f) -> vec4f {
 #ifdef PACKED_GRADIENTS
     return textureSampleLevel(gradients, linear, clamped(located(position)), 0.0);
 #else

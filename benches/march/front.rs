@@ -26,7 +26,8 @@ pub fn methods() -> [(&'static str, &'static str, Value); 4] {
 
 fn pictures(session: &mut Session, side: &str, params: &Value) -> Result<Vec<Picture>> {
     session.apply(&Command::set(format!("viewports.{side}.params"), params))?;
-    let pose = |_| session.apply(&Command::Orbit(360.0 / ERROR_POSES as f64)).and_then(|()| session.render(side));
+    let pose =
+        |_| session.apply(&Command::Orbit(360.0 / ERROR_POSES as f64)).and_then(|()| session.render(side));
     (0..ERROR_POSES).map(pose).collect()
 }
 
@@ -36,14 +37,21 @@ fn psnr(pictures: &[Picture], reference: &[Picture]) -> f64 {
 }
 
 /// Prints a line per way for the last side, and returns the best speed-up over the first.
-pub fn best_speed_up(session: &mut Session, arguments: &Arguments, case: &str, lighting: bool) -> Result<f64> {
+pub fn best_speed_up(
+    session: &mut Session,
+    arguments: &Arguments,
+    case: &str,
+    lighting: bool,
+) -> Result<f64> {
     let (baseline, side) = (&arguments.sides[0], &arguments.sides[arguments.sides.len() - 1]);
     set_everywhere(session, arguments, "size", &json!([ERROR_SIZE, ERROR_SIZE]))?;
     let converged = |step| json!({"lighting": lighting, "step": step, "stop_alpha": 1});
     let reference = pictures(session, side, &converged(REFERENCE_STEP))?;
     let convergence = psnr(&pictures(session, side, &converged(2.0 * REFERENCE_STEP))?, &reference);
     let wanted = psnr(&pictures(session, baseline, &json!({"lighting": lighting, "step": 0.5}))?, &reference);
-    println!("{case:16} {baseline} has {wanted:.1} dB; the reference's last halving gave {convergence:.1} dB");
+    println!(
+        "{case:16} {baseline} has {wanted:.1} dB; the reference's last halving gave {convergence:.1} dB"
+    );
 
     let mut best = 0.0_f64;
     for (method, param, value) in methods() {

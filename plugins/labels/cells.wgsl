@@ -13,29 +13,28 @@ struct Vote {
     corners: u32,
 }
 
-// The weights of corners 0 to 3, and of 4 to 7.
-fn corner_weights(within: vec3f) -> mat2x4f {
-    let x = vec2f(1.0 - within.x, within.x);
-    let face = vec4f(x * (1.0 - within.y), x * within.y);
-    return mat2x4f(face * (1.0 - within.z), face * within.z);
+// The weight of some corners along x, for each of the four edges that run that way.
+fn along_edges(corners: u32, low: f32, high: f32) -> vec4f {
+    let lows = select(vec4f(0.0), vec4f(low), (vec4u(corners) & vec4u(1u, 4u, 16u, 64u)) != vec4u(0u));
+    return select(lows, lows + high, (vec4u(corners) & vec4u(2u, 8u, 32u, 128u)) != vec4u(0u));
 }
 
-fn only(corners: u32, weights: mat2x4f) -> mat2x4f {
-    return mat2x4f(
-        select(vec4f(0.0), weights[0], (vec4u(corners) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u)),
-        select(vec4f(0.0), weights[1], (vec4u(corners) & vec4u(16u, 32u, 64u, 128u)) != vec4u(0u)),
-    );
+fn between_edges(edges: vec4f, within: vec3f) -> f32 {
+    let faces = edges.xz + (edges.yw - edges.xz) * within.y;
+    return faces.x + (faces.y - faces.x) * within.z;
 }
 
-fn total(weights: mat2x4f) -> f32 {
-    return dot(weights[0] + weights[1], vec4f(1.0));
+fn weight_of(corners: u32, within: vec3f) -> f32 {
+    return between_edges(along_edges(corners, 1.0 - within.x, within.x), within);
 }
 
 fn vote(cell: vec2u, within: vec3f) -> Vote {
-    let weights = corner_weights(within);
-    let corners = vec2u(cell.y >> 16u, cell.y >> 24u);
-    let second = total(only(corners.x, weights));
-    let third = total(only(corners.y, weights));
+    let corners = vec2u((cell.y >> 16u) & 0xffu, cell.y >> 24u);
+    let second = weight_of(corners.x, within);
+    var third = 0.0;
+    if corners.y != 0u {
+        third = weight_of(corners.y, within);
+    }
     let rival = select(vec2u(cell.x >> 16u, corners.x), vec2u(cell.y & 0xffffu, corners.y), third > second);
     let first = vec2u(cell.x & 0xffffu, ~(corners.x | corners.y));
     let winner = select(first, rival, max(second, third) > 1.0 - second - third);
@@ -44,7 +43,11 @@ fn vote(cell: vec2u, within: vec3f) -> Vote {
 
 // The weighted mean of some corners: a point near `within` that lies well inside their label.
 fn drawn_towards(corners: u32, within: vec3f) -> vec3f {
-    let weights = only(corners, corner_weights(within));
-    let face = weights[0] + weights[1];
-    return vec3f(face.y + face.w, face.z + face.w, dot(weights[1], vec4f(1.0))) / total(weights);
+    let edges = along_edges(corners, 1.0 - within.x, within.x);
+    let on_high_faces = vec3f(
+        between_edges(along_edges(corners, 0.0, within.x), within),
+        between_edges(edges * vec4f(0.0, 1.0, 0.0, 1.0), within),
+        between_edges(edges * vec4f(0.0, 0.0, 1.0, 1.0), within),
+    );
+    return on_high_faces / between_edges(edges, within);
 }

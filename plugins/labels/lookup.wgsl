@@ -2,7 +2,7 @@
 #import voxbench::lighting::lit
 #import voxbench::sampling::{clamped, filtered_in, linear}
 #import voxbench::volume::{is_missing, volume}
-#import labels::cells::{CROWDED, drawn_towards, vote}
+#import labels::cells::{CROWDED, Vote, drawn_towards, vote}
 #import labels::placement::{in_labels, label_unit, placement}
 
 // Above every label number.
@@ -25,25 +25,31 @@ fn nearest_label(voxel: vec3f) -> u32 {
     return textureLoad(numbers, vec3i(voxel + 0.5), 0).r;
 }
 
-fn label_at(position: vec3f) -> u32 {
-    let voxel = voxel_at(position);
+// One load with no branch after it, so that the loop can have several on their way.
+fn cell_at(position: vec3f) -> vec2u {
 #ifdef CELLS
-    let cell = textureLoad(cell_labels, vec3i(voxel), 0).xy;
-    var label = cell.x & 0xffffu;
+    return textureLoad(cell_labels, vec3i(voxel_at(position)), 0).xy;
+#else
+    return vec2u(nearest_label(voxel_at(position)), 0u);
+#endif
+}
+
+// The label at a position in a cell. It has no corners where the cell is crowded.
+fn label_in(cell: vec2u, position: vec3f) -> Vote {
+    let voxel = voxel_at(position);
+    var winner = Vote(cell.x & 0xffffu, 0xffu);
+#ifdef CELLS
     if cell.y > 0xffffu {
-        label = vote(cell, fract(voxel)).label;
+        winner = vote(cell, fract(voxel));
         if cell.y >> 16u == CROWDED {
-            label = nearest_label(voxel);
+            winner = Vote(nearest_label(voxel), 0u);
         }
     }
-#else
-    let label = nearest_label(voxel);
 #endif
 #ifdef ANATOMY
-    return select(label, NO_LABEL, any(abs(in_labels(position) - voxel) > vec3f(0.5)));
-#else
-    return label;
+    winner.label = select(winner.label, NO_LABEL, any(abs(in_labels(position) - voxel) > vec3f(0.5)));
 #endif
+    return winner;
 }
 
 fn look_of(label: u32) -> vec4f {
@@ -57,13 +63,11 @@ fn weight_at(position: vec3f) -> f32 {
 }
 
 // A label's colour under the light that falls on its boundary near a position.
-fn lit_label(color: vec3f, position: vec3f, view: vec3f) -> vec3f {
+fn lit_label(color: vec3f, position: vec3f, corners: u32, view: vec3f) -> vec3f {
     var voxel = voxel_at(position);
 #ifdef CELLS
     // On the boundary itself, the normals of the two sides would cancel.
-    let cell = textureLoad(cell_labels, vec3i(voxel), 0).xy;
-    let inside = floor(voxel) + drawn_towards(vote(cell, fract(voxel)).corners, fract(voxel));
-    voxel = select(inside, round(voxel), cell.y >> 16u == CROWDED);
+    voxel = select(floor(voxel) + drawn_towards(corners, fract(voxel)), round(voxel), corners == 0u);
 #endif
     let per_voxel = textureSampleLevel(normals, linear, clamped(label_unit(voxel)), 0.0).xyz;
     let per_unit = (per_voxel * placement.to_labels).xyz;

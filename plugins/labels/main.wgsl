@@ -9,7 +9,8 @@
 #import voxbench::transfer::{alpha_of, extinction_of}
 #import voxbench::volume::volume
 #import voxbench::work::work
-#import labels::lookup::{label_at, lit_label, look_of, weight_at}
+#import labels::cells::Vote
+#import labels::lookup::{cell_at, label_in, lit_label, look_of, weight_at}
 #import labels::placement::placement
 #import params::params
 #ifdef ANATOMY
@@ -31,30 +32,31 @@ struct Entered {
 
 var<private> entered: Entered = Entered(0xffffffffu, vec3f(0.0), 0.0, 0.0);
 
-// A sample's value is its label number, which the loop fetches ahead and the ray inspector shows.
-override fn sampling::texel(position: vec3f) -> f32 {
-    return (f32(label_at(position)) - volume.value_offset) / volume.value_scale;
+// A sample carries its cell. Its value is the label number, for the ray inspector alone.
+override fn sampling::fetch(position: vec3f) -> vec4f {
+    let cell = cell_at(position);
+    return vec4f(bitcast<vec2f>(cell), 0.0, (f32(label_in(cell, position).label) - volume.value_offset) / volume.value_scale);
 }
 
 override fn sampling::voxel_span() -> f32 {
     return placement.voxel_span;
 }
 
-fn enter(label: u32, ray: Ray, position: vec3f) {
-    let look = look_of(label);
-    entered = Entered(label, look.rgb, look.a, extinction_of(look.a) * placement.units);
+fn enter(found: Vote, ray: Ray, position: vec3f) {
+    let look = look_of(found.label);
+    entered = Entered(found.label, look.rgb, look.a, extinction_of(look.a) * placement.units);
 #ifdef LIGHTING
     if look.a > 0.0 {
-        entered.color = lit_label(look.rgb, position, ray.direction);
+        entered.color = lit_label(look.rgb, position, found.corners, ray.direction);
         work.shaded += 1u;
     }
 #endif
 }
 
 override fn march::accumulate(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
-    let label = u32(sample.value + 0.5);
-    if label != entered.label {
-        enter(label, ray, sample.position);
+    let found = label_in(bitcast<vec2u>(sample.fetched.xy), sample.position);
+    if found.label != entered.label {
+        enter(found, ray, sample.position);
     }
     var color = entered.color;
     var extinction = entered.extinction;

@@ -121,7 +121,9 @@ fn the_joined_picture_equals_that_of_one_device() {
         );
         assert_eq!((alone.2.device_ms.as_str(), shared.2.device_ms.split(' ').count()), ("", 3));
     }
+    // Shares that follow measured times could leave a slow device nothing.
     let tinted = three
+        .set("viewports.main.pacing.balance", "static")
         .set("viewports.main.size", "[100, 75]")
         .set("viewports.main.clip.box", "{min: [90, 90, 90], max: [99, 99, 99]}");
     let mut colors = tinted.set("viewports.main.pacing.tint", "true").main().pixels;
