@@ -59,7 +59,7 @@ fn opening_an_example_asks_first_and_a_changed_file_asks_too() {
     assert!(
         user.chooses("Controller", "last-frame")
             .clicks("Open…")
-            .clicks("Example types")
+            .clicks("Example bricks")
             .sees("in no file yet")
     );
     user.clicks("Cancel");
