@@ -12,7 +12,7 @@ params:
   modality: {type: text, default: "", help: "The code of a VRDF file to draw, such as t1c"}
   cache: {type: text, default: "", help: "The folder in which a modality is looked for first"}
   data: {type: text, default: ".", help: "The folder in which it is looked for next"}
-  precision: {type: choice, default: high, options: [high, low], help: "Low holds weights in 8 bits, and label numbers too if they fit"}
+  precision: {type: choice, default: high, options: [high, low], record: method, help: "Low holds weights in 8 bits, and label numbers too if they fit"}
   block: {type: integer, default: 4, min: 4, max: 16, help: "Voxels along the edge of a block that is skipped as one"}
   selection: {type: choice, default: best, options: [best], help: "The finest strategy that fits"}
 layer_params:

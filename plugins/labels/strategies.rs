@@ -72,6 +72,8 @@ impl<'a> Offerer<'a> {
         let mut strategy = Strategy::new(name).define("LABELS").bind("numbers", Role::Base, numbers.clone());
         if smooth {
             strategy = strategy.define("CELLS").bind("cell_labels", Role::Guide, sets::cells(&numbers));
+        } else if view.params.is_on("smooth") {
+            strategy.compromises.push("boundaries not smoothed".into());
         }
         if view.params.is_on("lighting") {
             strategy = strategy.bind("normals", Role::Guide, sets::normals(&numbers, smooth));
@@ -80,7 +82,9 @@ impl<'a> Offerer<'a> {
         if let Some(weights) = self.study.weights.as_ref().and_then(|name| view.source(name)) {
             let set = if is_low { narrowed(weights, Narrowing::Share8) } else { as_stored(weights) };
             strategy = strategy.define("WEIGHTED").bind("weights", Role::Base, set);
-            if !is_low {
+            if is_low {
+                strategy.compromises.push("weights rounded to 8 bits".into());
+            } else {
                 weight_encoding = Encoding::new(weights.header(), &view.profile.abilities);
             }
         }

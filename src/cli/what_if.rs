@@ -76,7 +76,10 @@ fn line(outcome: &Outcome) -> String {
     let viewports = outcome.viewports.iter().map(|(name, viewport)| {
         let quality = match viewport.mean_quality_factor() {
             _ if viewport.lossless_frames == viewport.frames => "lossless".into(),
-            Some(factor) if viewport.drawn_frames == viewport.frames => format!("{factor:.2}x coarser"),
+            Some(factor) if viewport.drawn_frames == viewport.frames => match factor < 1.005 {
+                true => format!("lossless in {} of {} frames", viewport.lossless_frames, viewport.frames),
+                false => format!("{factor:.2}x coarser"),
+            },
             _ => format!("drawn in {} of {} frames", viewport.drawn_frames, viewport.frames),
         };
         format!("{name}: {quality}{}", if viewport.is_estimate { " (estimate)" } else { "" })

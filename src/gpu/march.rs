@@ -234,10 +234,12 @@ impl March<'_> {
         self.feedback = words.split_off(counts.size() as usize / 4);
         self.feedback.truncate(self.inputs.strategy.feedback_words as usize);
         if words[0] != 0 {
-            let advice = "use a longer step or a hardware GPU";
+            let advice = match self.inputs.view.params.number("step") {
+                Some(_) => format!("use a step longer than {}", self.step(setting)),
+                None => "give each ray less to do".into(),
+            };
             return Err(Error::input(format!(
-                "the driver cut rays short at step {}, as it limits a shader's loops; {advice}",
-                self.step(setting)
+                "the driver cut rays short, as it limits a shader's loops; {advice}, or run on a hardware GPU"
             )));
         }
         self.work = self.canvas.groups.work(&words[1..], part == Part::Probe);

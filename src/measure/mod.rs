@@ -4,6 +4,7 @@ pub mod compare;
 mod distribution;
 mod held;
 mod holding;
+pub(crate) mod output;
 mod pictures;
 mod playthrough;
 mod provenance;

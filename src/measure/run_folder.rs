@@ -1,11 +1,12 @@
 //! The folder that holds one run's files.
 
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::output::{UNLESS_FORCED, check_unused, remove_earlier};
 use super::pictures;
 use super::report::figure::figures_in;
 use super::table::Table;
@@ -31,24 +32,15 @@ impl RunFolder {
     /// Refuses a folder that holds one of a run's files, unless they are to be replaced. Nothing is
     /// written or removed until the run starts.
     pub fn new(path: &Path, replace: bool) -> Result<Self> {
-        if path.exists() && !path.is_dir() {
-            return Err(Error::in_file(path, "it is a file, and a run needs a folder"));
-        }
         let folder = Self { path: path.into(), replace };
-        match folder.earlier_files().next() {
-            Some(file) if !replace => {
-                Err(Error::in_file(&file, "it exists; name another folder, or replace it with --force"))
-            }
-            _ => Ok(folder),
-        }
+        check_unused(path, folder.files().filter(|_| !replace), UNLESS_FORCED)?;
+        Ok(folder)
     }
 
-    fn earlier_files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+    /// Every file that an earlier run may have left.
+    fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
         let named = FILES.map(|name| self.path.join(name)).into_iter();
-        named
-            .filter(|file| file.symlink_metadata().is_ok())
-            .chain(pictures::all_in(&self.path))
-            .chain(figures_in(&self.path))
+        named.chain(pictures::all_in(&self.path)).chain(figures_in(&self.path))
     }
 
     /// Where it is.
@@ -64,12 +56,7 @@ impl RunFolder {
     /// Makes the folder. An earlier run goes whole, or a killed run would lie beside another's summary.
     pub(super) fn prepare(&self) -> Result<()> {
         make_folder(&self.path)?;
-        self.earlier_files().filter(|_| self.replace).try_for_each(|file| match std::fs::remove_file(&file) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                Err(Error::in_file(&file, format!("cannot replace it: {cause}")))
-            }
-            _ => Ok(()),
-        })
+        remove_earlier(self.files().filter(|_| self.replace))
     }
 
     /// Fails on an existing file, so that of two runs that start together only one gets the folder.

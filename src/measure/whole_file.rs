@@ -40,14 +40,3 @@ pub fn write_once(path: &Path, text: &str) -> Result<()> {
         _ => Ok(()),
     }
 }
-
-/// Refuses a folder that holds one of these names. `remark` says why that is in the way.
-pub fn check_unused(folder: &Path, names: &[&str], remark: &str) -> Result<()> {
-    if folder.exists() && !folder.is_dir() {
-        return Err(Error::in_file(folder, "it is a file, and the results need a folder"));
-    }
-    match names.iter().map(|name| folder.join(name)).find(|file| file.symlink_metadata().is_ok()) {
-        Some(file) => Err(Error::in_file(&file, format!("it exists, and {remark}; name another folder"))),
-        None => Ok(()),
-    }
-}

@@ -34,7 +34,10 @@ impl Extension {
             Manifest { version: self.version, description: self.description.clone(), ..base.clone() };
         let defaults = Params::resolve(&base.params, &self.defaults).map_err(below("defaults"));
         let defaults = manifest.check().and(defaults).map_err(|flaw| document.locate(flaw))?;
-        manifest.params.iter_mut().for_each(|(name, param)| param.default = defaults.get(name).clone());
+        manifest
+            .params
+            .iter_mut()
+            .for_each(|(name, param)| param.replace_default(defaults.get(name).clone()));
         Ok(manifest)
     }
 }

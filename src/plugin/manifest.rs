@@ -67,6 +67,9 @@ pub struct Manifest {
     /// The `bool` and `choice` parameters that leave the picture unchanged. The conformance kit checks it.
     #[serde(default)]
     pub exact: Vec<String>,
+    /// The strategy that gives up nothing, which draws the reference of a comparison.
+    #[serde(default = "full")]
+    pub reference_strategy: String,
     /// Sets that are bound to each of its strategies, and filled by its own shaders.
     #[serde(default)]
     pub(super) sets: IndexMap<String, SetDeclaration>,
@@ -81,6 +84,11 @@ pub(super) struct SharedParams {
 
 fn one() -> usize {
     1
+}
+
+/// Of the default strategies, the one that keeps every voxel and rounds no gradient.
+fn full() -> String {
+    "full".into()
 }
 
 impl Manifest {
@@ -104,7 +112,7 @@ impl Manifest {
     /// Each value that the quality record lists in one way, as `name: value`.
     pub fn recorded(&self, values: &Params, record: Record) -> Vec<String> {
         let listed = self.params.iter().filter(|(_, param)| param.record == Some(record));
-        let stated = listed.filter(|(name, param)| !param.is_default(values.get(name)));
+        let stated = listed.filter(|(name, param)| !param.is_declared_default(values.get(name)));
         stated.map(|(name, _)| format!("{name}: {}", values.get(name))).collect()
     }
 

@@ -24,7 +24,7 @@ impl ShaderParams {
         let mut fields = String::new();
         for (name, param) in declared {
             let value = values.get(name);
-            let implied = param.defines.iter().filter(|_| !param.is_default(value));
+            let implied = param.defines.iter().filter(|_| !param.is_declared_default(value));
             laid_out.defines.extend(implied.map(|define| (define.clone(), 1)));
             let float = |value: &serde_json::Value| (value.as_f64().unwrap_or_default() as f32).to_bits();
             let (wgsl_type, words) = match param.kind {

@@ -17,6 +17,9 @@ pub struct Param {
     /// Its value where a scene gives none. Only a `value` parameter may leave it to the data.
     #[serde(default)]
     pub default: Value,
+    /// The default as it was declared, where a type that extends the declaring one has replaced it.
+    #[serde(skip)]
+    replaced_default: Option<Value>,
     /// The lowest number allowed.
     pub min: Option<f64>,
     /// The highest number allowed.
@@ -27,10 +30,10 @@ pub struct Param {
     /// One line for users.
     #[serde(default)]
     pub help: String,
-    /// What the shader has defined while the value is not the default.
+    /// What the shader has defined while the value is not the declared default.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defines: Vec<String>,
-    /// How the quality record lists a value that is not the default.
+    /// How the quality record lists a value that is not the declared default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<Record>,
 }
@@ -70,8 +73,19 @@ pub enum ParamKind {
 }
 
 impl Param {
-    /// Whether a value is the default, however its numbers are written.
-    pub fn is_default(&self, value: &Value) -> bool {
+    /// Gives it another default. Its `defines` and `record` still go by the declared one.
+    pub fn replace_default(&mut self, value: Value) {
+        let earlier = std::mem::replace(&mut self.default, value);
+        self.replaced_default.get_or_insert(earlier);
+    }
+
+    /// The value at which it defines and records nothing.
+    pub fn declared_default(&self) -> &Value {
+        self.replaced_default.as_ref().unwrap_or(&self.default)
+    }
+
+    /// Whether a value is the declared default, however its numbers are written.
+    pub fn is_declared_default(&self, value: &Value) -> bool {
         fn equal(a: &Value, b: &Value) -> bool {
             match (a, b) {
                 (Value::Array(a), Value::Array(b)) => {
@@ -81,7 +95,7 @@ impl Param {
                 _ => a == b,
             }
         }
-        equal(value, &self.default)
+        equal(value, self.declared_default())
     }
 
     /// Says what is wrong with a value, if anything.

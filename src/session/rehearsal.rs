@@ -9,7 +9,7 @@ use super::{Options, Session};
 use crate::Result;
 use crate::gpu::AdapterReport;
 use crate::plugin::Candidate;
-use crate::scene::{Camera, Command, Document};
+use crate::scene::{Camera, Command, Document, Record};
 use crate::strategy::{
     Abilities, Binding, Encoding, Event, Fill, Held, Layers, Moment, Plan, QualityRecord, SetKey, SetSpec,
     Source, Verdict, View,
@@ -119,7 +119,8 @@ impl Rehearsal {
             let moment = Moment { settled, shaders: 0, written };
             let record = drive(held, &view, moment, &mut turn)?.or_else(|| quality(held));
             let mut verdict = Verdict::new(record.as_ref(), held.strategy.step_factor, 1.0)
-                .despite(&held.strategy.compromises);
+                .despite(&held.strategy.compromises)
+                .despite(&resolved.plugin.manifest.recorded(view.params, Record::Loss));
             held.driver.iter().for_each(|driver| driver.judge(&mut verdict));
             turn.drawn = Some((held.strategy.label(), verdict));
         }

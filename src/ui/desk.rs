@@ -10,8 +10,10 @@ use super::outputs::{SaveAs, Shoot};
 use super::recording::RecordAs;
 use super::recovery::Recovery;
 use super::remote::Remote;
+use super::run_window::RunWindow;
 use crate::formats::presets;
-use crate::session::{Choice, Request, Ticket};
+use crate::measure::StoredRun;
+use crate::session::{Choice, Options, Request, Ticket};
 
 /// Something that leaves the current scene behind.
 pub enum Departure {
@@ -33,6 +35,8 @@ pub enum Sheet {
 pub struct Desk {
     pub recovery: Option<Recovery>,
     pub sheet: Option<Sheet>,
+    /// A stored run that is shown in place of the scene, which stays open behind it.
+    pub run: Option<RunWindow>,
     /// What waits for the user's answer, or for `saving`.
     departure: Option<Departure>,
     saving: Option<Ticket>,
@@ -62,11 +66,27 @@ fn modal(context: &Context, title: &str, closer: Option<&str>, content: impl FnO
 impl Desk {
     /// Goes ahead, or first asks about unsaved work.
     pub fn leave(&mut self, departure: Departure, context: &Context, remote: &mut Remote) {
+        self.run = None;
+        if let Departure::Open(folder) = &departure
+            && StoredRun::is_at(folder)
+        {
+            return self.show_run(folder, context, remote);
+        }
         let keeps_scene = matches!(&departure, Departure::Open(path) if presets::is_preset_file(path));
         match remote.has_unsaved_work() && !keeps_scene {
             true => (self.sheet, self.departure, self.saving) = (Some(Sheet::Unsaved), Some(departure), None),
             false => self.depart(departure, context, remote),
         }
+    }
+
+    fn show_run(&mut self, folder: &Path, context: &Context, remote: &mut Remote) {
+        // Closing a run cancels its drawing, which must not reach the scene's session.
+        let options = Options { cancel: Default::default(), ..remote.options.clone() };
+        let opened = StoredRun::open(folder)
+            .and_then(|run| RunWindow::new(run.clone(), run.document()?, options, context));
+        self.run = opened.map_err(|error| remote.notify(error.to_string())).ok();
+        self.sheet = None;
+        remote.send(Request::Play(false));
     }
 
     fn depart(&mut self, departure: Departure, context: &Context, remote: &mut Remote) {

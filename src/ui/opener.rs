@@ -53,8 +53,7 @@ impl Opener {
         let room = ui.ctx().content_rect().size() - vec2(80.0, 190.0);
         let columns = (room.x / (CARD[0] + GAP)).floor().clamp(1.0, 5.0);
         ui.set_width(columns * (CARD[0] + GAP) + GAP);
-        let hint =
-            "The path of a scene, a volume, a DICOM folder or a preset. Dropping it on the window works too.";
+        let hint = "The path of a scene, a volume, a DICOM folder, a run or a preset. Dropping it on the window works too.";
         let mut chosen = self.path.show(ui, "Path", hint, &[Wanted::File, Wanted::Folder]);
         ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             if !recent.is_empty() {

@@ -21,6 +21,8 @@ pub fn viewport_key(viewport: &str, key: &str) -> String {
 
 pub struct Remote {
     live: Live,
+    /// What the session was started with.
+    pub options: Options,
     /// Shared, so that a widget can read it while it sends an edit.
     pub snapshot: Rc<Snapshot>,
     /// Widgets show these, or they would jump back while a slow frame is drawn.
@@ -37,9 +39,19 @@ pub struct Remote {
 
 impl Remote {
     pub fn start(document: Document, options: Options, context: egui::Context) -> Result<Self> {
-        let (live, snapshot) = Live::start(document, options, move || context.request_repaint())?;
+        let (live, snapshot) = Live::start(document, options.clone(), move || context.request_repaint())?;
         let (unanswered, interest, notices, note, opening, in_gesture) = Default::default();
-        Ok(Self { live, snapshot: snapshot.into(), unanswered, interest, notices, note, opening, in_gesture })
+        Ok(Self {
+            live,
+            options,
+            snapshot: snapshot.into(),
+            unanswered,
+            interest,
+            notices,
+            note,
+            opening,
+            in_gesture,
+        })
     }
 
     /// Takes in the session's news, and passes on its frames and pictures.

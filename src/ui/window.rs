@@ -163,7 +163,14 @@ impl eframe::App for Window {
         self.follow_scene(context);
     }
 
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        if let Some(run) = &mut self.desk.run {
+            let back = format!("Back to {}", name_of(self.parts.remote.snapshot.document.path()));
+            let is_left = Panel::top("run").show(ui, |ui| ui.button(back).clicked()).inner;
+            run.ui(ui, frame);
+            self.desk.run.take_if(|_| is_left);
+            return;
+        }
         let is_asking = self.desk.sheet.is_some() || self.snapshot().editing.conflict;
         let pressed = if is_asking { None } else { Action::pressed(ui.ctx()) };
         let chosen =

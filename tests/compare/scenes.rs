@@ -44,14 +44,19 @@ fn open(bench: &Bench, yaml: &str, assignments: &[&str]) -> Contender {
 #[test]
 fn a_reference_sheds_every_limit_and_halves_its_step_until_it_converges() {
     let (bench, poses) = (bench(), Poses::at(0));
-    let limits = ["device.max_edge=8", "viewports.main.strategy=half", "viewports.main.params.jitter=true"];
+    let limits = [
+        "device.max_edge=8",
+        "viewports.main.strategy=half",
+        "viewports.main.params={lighting: false, tricubic: true, jitter: true, passes: 3}",
+        "timeline.events=[{at: 0, set: {viewports.main.params.tolerance: 0.05}}]",
+    ];
     let converge = |psnr| Reference::converge(open(&bench, BALL, &limits), &poses, psnr).unwrap();
     let reference = converge(70.0);
     let (last, earlier) = reference.convergence.halvings.split_last().unwrap();
     assert!(reference.convergence.converged && reference.convergence.losses.is_empty());
     assert!(last.change.psnr >= 70.0 && earlier.iter().all(|halving| halving.change.psnr < 70.0));
     assert_eq!(last.step, 0.125 / f64::from(1 << earlier.len()));
-    let by_hand = format!("{{lighting: false, stop_alpha: 1, step: {}}}", last.step);
+    let by_hand = format!("{{lighting: false, tricubic: true, stop_alpha: 1, step: {}}}", last.step);
     assert_eq!(
         *reference.picture(0).unwrap(),
         bench.open(BALL).set("viewports.main.params", &by_hand).main()
@@ -120,4 +125,14 @@ timeline:
     for frame in [2, 0, 1, 1, 3, 2, 3, 0] {
         assert!(contender.shoot(frame).unwrap().picture == expected[frame as usize], "frame {frame}");
     }
+}
+
+#[test]
+fn a_reference_is_drawn_by_the_strategy_that_its_type_names() {
+    let fields = "viewports: {main: {type: sdf, size: [16, 16], params: {atlas: 1, cell: 3, fields: {cube: {box: {size: [9, 9, 9]}}}}}}";
+    let bench = Bench::new();
+    let reference = Reference::converge(open(&bench, fields, &[]), &Poses::at(0), 60.0).unwrap();
+    let mut session = bench.open(fields);
+    assert!(*reference.picture(0).unwrap() != session.main());
+    assert!(*reference.picture(0).unwrap() == session.set("viewports.main.strategy", "analytic").main());
 }

@@ -1,6 +1,7 @@
 //! VRDF files, found by their code.
 
 use voxbench::session::{Draw, Options, Session};
+use voxbench::strategy::State;
 
 use crate::fixtures::{assert_near, write_vrdf};
 use crate::support::{Bench, Drive};
@@ -72,4 +73,18 @@ fn an_unknown_or_ambiguous_code_lists_what_was_found() {
         bench.write("scene.yaml", SCENE.replace("t1c", code));
         bench.run("check scene.yaml").fails(2, &["scene.yaml:7", "viewports.main.params.modality", cause]);
     }
+}
+
+#[test]
+fn rounded_weights_and_boundaries_that_should_be_smooth_are_not_lossless() {
+    let bench = study();
+    let causes = |key, value| {
+        let mut session = bench.open(SCENE);
+        session.set(key, value).main();
+        let verdict = session.status().viewports["main"].verdict.clone().unwrap();
+        if verdict.state == State::Lossless { String::new() } else { verdict.causes.join("; ") }
+    };
+    assert_eq!(causes("viewports.main.params.smooth", "false"), "");
+    assert_eq!(causes("viewports.main.strategy", "blocky"), "boundaries not smoothed");
+    assert!(causes("viewports.main.type", "labels-mobile").contains("weights rounded to 8 bits"));
 }

@@ -39,3 +39,18 @@ fn a_mistake_in_an_extension_is_reported_at_its_line() {
     bench.write("mine/main.wgsl", "");
     bench.run("check mine").fails(2, &["main.wgsl would never run"]);
 }
+
+#[test]
+fn a_default_of_an_extension_reaches_the_shader_and_the_verdict_as_a_stated_value_does() {
+    let bench = Bench::new();
+    bench.write("types/hasty/plugin.yaml", "version: 1\nextends: dvr\ndefaults: {tolerance: 0.1}\n");
+    let locations = Locations { plugin_folders: vec![bench.path("types")], ..Locations::default() };
+    let mut session = bench.open_with(SCENE, Options { locations, ..Options::default() });
+    let mut drawn = |key, value| {
+        let pixels = session.set(key, value).main().pixels;
+        (pixels, session.status().viewports["main"].verdict.clone().unwrap().causes)
+    };
+    let (by_default, plain) = (drawn("viewports.main.type", "hasty"), drawn("viewports.main.type", "dvr"));
+    assert!(by_default.0 != plain.0 && by_default.1 == ["tolerance: 0.1"]);
+    assert!(by_default == drawn("viewports.main.params.tolerance", "0.1"));
+}

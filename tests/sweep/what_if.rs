@@ -103,3 +103,15 @@ fn a_run_is_played_under_budgets_that_its_timeline_cannot_change() {
     assert_eq!((&*rows[0]["drawn_frames"], &*rows[0]["mean_quality_factor"]), ("0", ""));
     assert!(number(&rows[4], "mean_quality_factor") >= 4_f64.cbrt(), "a quarter of the voxels fit");
 }
+
+#[test]
+fn the_usual_budgets_reach_a_whole_light_volume_and_a_lossy_parameter_is_never_lossless() {
+    let bench = crate::slab("timeline: {frames: 2}");
+    let lossless_at_most = |folder: &str, params: &str| {
+        let mut what_if = bench.command(&format!("what-if scene.yaml -o {folder} --policies cost-aware"));
+        Outcome::of(what_if.arg(format!("--set=viewports.main.params={params}"))).succeeds();
+        number(bench.csv(&format!("{folder}/results.csv")).last().unwrap(), "lossless_frames")
+    };
+    assert_eq!(lossless_at_most("lit", "{light_resolution: 32, lights: [{direction: [0, 0, 1]}]}"), 2.0);
+    assert_eq!(lossless_at_most("hasty", "{tolerance: 0.01}"), 0.0);
+}

@@ -7,8 +7,9 @@ use voxbench::measure::{Method, Replay, RunFolder, StoredRun};
 use voxbench::session::Options;
 use voxbench::ui::RunWindow;
 
-use crate::fixtures::eventually;
+use crate::fixtures::{eventually, scene};
 use crate::support::Bench;
+use crate::user::User;
 
 /// A slab whose optical depth is 1 on frames 0 and 1, 2 on frames 2 and 3, and 4 after.
 const SCENE: &str = "
@@ -111,4 +112,15 @@ fn changed_or_missing_data_is_said_and_stored_pictures_need_none() {
     let bench = replayed(true);
     std::fs::remove_file(bench.path("slab.npy")).unwrap();
     Viewer::opens(&bench).clicks("Last").is_at(6);
+}
+
+#[test]
+fn a_run_opens_over_a_scene_which_keeps_its_edits() {
+    let bench = replayed(false);
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    user.chooses("Controller", "last-frame").clicks("Open…");
+    user.enters(Role::TextInput, "Path", bench.path("run").to_str().unwrap());
+    assert!(eventually(|| user.waits().sees("12 × 8")));
+    assert!(user.clicks("Back to scene.yaml").0.state().snapshot().editing.unsaved);
+    assert!(!user.chooses("Controller", "fixed").sees("12 × 8"));
 }

@@ -1,10 +1,11 @@
 //! The folder that `compare` fills.
 
 use std::fs::File;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::measure::compare::flip;
+use crate::measure::output::{UNLESS_FORCED, check_unused, remove_earlier};
 use crate::{Error, Picture, Result};
 
 const FIGURES: &str = "compare.json";
@@ -17,20 +18,11 @@ pub struct Files(PathBuf);
 impl Files {
     /// Refuses a folder that holds one of the files, unless that is to be replaced and is none of the inputs.
     pub fn new(folder: &Path, replace: bool, inputs: &[&Path]) -> Result<Self> {
-        if folder.exists() && !folder.is_dir() {
-            return Err(Error::in_file(folder, "it is a file, and the results need a folder"));
-        }
         let files = Self(folder.into());
-        for file in files.all().filter(|file| file.symlink_metadata().is_ok()) {
-            if inputs.iter().any(|input| input.canonicalize().ok() == file.canonicalize().ok()) {
-                return Err(Error::in_file(&file, "it is being compared; name another folder"));
-            } else if !replace {
-                return Err(Error::in_file(
-                    &file,
-                    "it exists; name another folder, or replace it with --force",
-                ));
-            }
-        }
+        let is_input =
+            |file: &PathBuf| inputs.iter().any(|input| input.canonicalize().ok() == file.canonicalize().ok());
+        check_unused(folder, files.all().filter(is_input), "it is being compared, so name another folder")?;
+        check_unused(folder, files.all().filter(|_| !replace), UNLESS_FORCED)?;
         Ok(files)
     }
 
@@ -41,10 +33,7 @@ impl Files {
     /// Writes the colours that were compared, opaque. An earlier comparison goes whole.
     pub fn write(&self, json: &str, pictures: &[Picture]) -> Result<()> {
         std::fs::create_dir_all(&self.0).map_err(|cause| Error::in_file(&self.0, cause))?;
-        self.all().try_for_each(|file| match std::fs::remove_file(&file) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::in_file(&file, cause)),
-            _ => Ok(()),
-        })?;
+        remove_earlier(self.all())?;
         self.create(FIGURES, |file| file.write_all(json.as_bytes()))?;
         let maps = MAPS.into_iter().filter_map(|(name, a, b)| {
             Some((

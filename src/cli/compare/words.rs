@@ -6,6 +6,9 @@ use crate::cli::console;
 use crate::measure::compare::{Comparison, Convergence, ImageError, Interval, Side, Speed, Timing, Tuning};
 use crate::scene::Bytes;
 
+/// Along a path, each pose may give up another amount.
+const LISTED_LOSSES: usize = 4;
+
 type Lines = Vec<(&'static str, String)>;
 
 fn decibels(psnr: f64) -> String {
@@ -41,6 +44,12 @@ fn costs(side: &Side, time: Option<Interval>, has_path: bool) -> Lines {
     lines.extend(has_path.then(|| ("uploaded on path", Bytes(side.uploaded_bytes).to_string())));
     lines.extend(time.map(|time| ("GPU time", interval(time, " ms"))));
     lines
+}
+
+fn losses(side: &Side) -> String {
+    let more = side.losses.len().saturating_sub(LISTED_LOSSES);
+    let rest = (more > 0).then(|| format!("{more} more, which --json lists"));
+    side.losses.iter().take(LISTED_LOSSES).cloned().chain(rest).collect::<Vec<_>>().join("; ")
 }
 
 fn side_by_side(heading: &str, a: Lines, b: Lines) -> String {
@@ -113,7 +122,8 @@ pub fn comparison(comparison: &Comparison) -> String {
     });
     let losses = [("A gives up", a), ("B gives up", b)]
         .into_iter()
-        .filter_map(|(label, side)| Some((label, side.losses.first()?.clone())));
+        .filter(|(_, side)| !side.losses.is_empty())
+        .map(|(label, side)| (label, losses(side)));
     let paragraphs = [
         comparison.tuning.as_ref().map(|tuning| console::labelled([("Tuned", tuned(tuning))])),
         Some(

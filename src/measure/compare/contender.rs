@@ -1,9 +1,9 @@
 //! One side of a comparison: a viewport, alone on a device, that can be drawn on any frame of its timeline.
 
-use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::Poses;
+use crate::measure::held::{Edits, hold};
 use crate::scene::{Command, Document, Scene, Timeline, Viewport};
 use crate::session::{Draw, Options, Row, Session, Setup, ViewportStatus};
 use crate::{Error, Picture, Result, suggest};
@@ -16,7 +16,7 @@ pub struct Contender {
     viewport: String,
     options: Options,
     /// Keys that keep their values whatever the timeline sets.
-    held: IndexMap<String, Value>,
+    held: Edits,
     session: Session,
     to_come: Box<dyn Iterator<Item = Vec<Command>>>,
     /// How many frames' commands have been carried out.
@@ -54,7 +54,7 @@ impl Contender {
 
     fn start(document: Document, timeline: Timeline, viewport: String, options: Options) -> Result<Self> {
         let session = Session::open(&document, Options { interactive: false, ..options.clone() })?;
-        let (to_come, held) = (Box::new(timeline.commands()), IndexMap::new());
+        let (to_come, held) = (Box::new(timeline.commands()), Edits::new());
         Ok(Self { document, timeline, viewport, options, held, session, to_come, played: 0 })
     }
 
@@ -173,18 +173,20 @@ impl Contender {
         if frame + 1 == self.played {
             return Ok(());
         }
-        if frame < self.played {
-            self.session.restart(&self.document)?;
-            (self.to_come, self.played) = (Box::new(self.timeline.commands()), 0);
-        }
-        let commands = self.to_come.by_ref().take((frame + 1 - self.played) as usize).flatten();
         // A frame that failed was half played, so the next one starts over.
-        self.played = u32::MAX;
-        for command in commands.filter_map(|command| for_viewport(command, &self.viewport)) {
+        let mut played = std::mem::replace(&mut self.played, u32::MAX);
+        if frame < played {
+            self.session.restart(&self.document)?;
+            self.restore_held()?;
+            (self.to_come, played) = (Box::new(self.timeline.commands()), 0);
+        }
+        let commands = self.to_come.by_ref().take((frame + 1 - played) as usize).flatten();
+        for mut command in commands.filter_map(|command| for_viewport(command, &self.viewport)) {
+            hold(std::slice::from_mut(&mut command), &self.held);
             self.session.apply(&command)?;
         }
         self.played = frame + 1;
-        self.restore_held()
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Contender, ImageError, Poses};
 use crate::scene::Bytes;
+use crate::session::ViewportStatus;
 use crate::strategy::State;
 use crate::{Error, Picture, Result};
 
@@ -15,8 +16,8 @@ pub const CONVERGED_PSNR: f64 = 60.0;
 const FIRST_STEP: f64 = 0.25;
 const MAX_HALVINGS: usize = 5;
 const MAX_BYTES: u64 = 2 << 30;
-/// Of the default strategies, the one that keeps every voxel and rounds no gradient.
-const EXACT_STRATEGY: &str = "full";
+/// Parameters that the quality record lists, but that say what is drawn and not how well.
+const PART_OF_THE_SUBJECT: [&str; 1] = ["tricubic"];
 
 /// A scene drawn with nothing given up for time or memory.
 pub struct Reference {
@@ -115,11 +116,19 @@ fn check_size(contender: &Contender, poses: &Poses) -> Result<()> {
 
 fn lift_limits(contender: &mut Contender) -> Result<()> {
     contender.hold("device", Value::Null)?;
-    // A type with strategies of its own refuses the name, and then selects its best.
-    let strategy = contender.key("strategy");
-    contender.hold(&strategy, EXACT_STRATEGY).or_else(|_| contender.hold(&strategy, Value::Null))?;
-    let params = contender.status().params;
-    let exact = [("jitter", Value::from(false)), ("stop_alpha", Value::from(1.0))];
-    let mut known = exact.into_iter().filter(|(name, _)| !params.get(name).is_null());
-    known.try_for_each(|(name, value)| contender.hold(&contender.key(&format!("params.{name}")), value))
+    let ViewportStatus { plugin, params, .. } = contender.status();
+    // A type that does not have the strategy refuses the name, and then selects its best.
+    let (strategy, exact) = (contender.key("strategy"), &plugin.manifest.reference_strategy);
+    contender.hold(&strategy, exact).or_else(|_| contender.hold(&strategy, Value::Null))?;
+    let recorded = (plugin.manifest.params.iter())
+        .filter(|(name, param)| param.record.is_some() && !PART_OF_THE_SUBJECT.contains(&name.as_str()));
+    let plain = recorded.map(|(name, param)| {
+        // Removing the key also suits any other type that the timeline goes over to.
+        let is_removed = param.is_declared_default(&param.default);
+        (name.as_str(), if is_removed { Value::Null } else { param.declared_default().clone() })
+    });
+    let whole_rays = params.number("stop_alpha").map(|_| ("stop_alpha", Value::from(1.0)));
+    plain
+        .chain(whole_rays)
+        .try_for_each(|(name, value)| contender.hold(&contender.key(&format!("params.{name}")), value))
 }

@@ -12,9 +12,10 @@ use super::Experiment;
 use super::design::Design;
 use super::record::{Adapter, Record};
 use super::results::Results;
+use crate::measure::output::check_unused;
 use crate::measure::report::figure::RESULTS;
 use crate::measure::run_folder::REPORT;
-use crate::measure::whole_file::{check_unused, write_once, write_whole};
+use crate::measure::whole_file::{write_once, write_whole};
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -62,7 +63,8 @@ impl Folder {
             scene: experiment.scene.tree().clone(),
         };
         // In this order, since another shard may start in between, and it writes the manifest first.
-        let unused = check_unused(path, &[RESULTS, REPORT, RUNS], "no sweep wrote it");
+        let files = [RESULTS, REPORT, RUNS].map(|name| path.join(name));
+        let unused = check_unused(path, files, "no sweep wrote it, so name another folder");
         if !path.join(MANIFEST).exists() {
             unused?;
             write_once(&path.join(MANIFEST), &format!("{:#}\n", json!(manifest)))?;

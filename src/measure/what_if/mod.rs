@@ -10,9 +10,10 @@ use serde_json::json;
 pub use outcome::{Outcome, ViewportOutcome};
 
 use super::held::{Edits, edited, hold};
+use super::output::{UNLESS_FORCED, check_unused};
 use super::report::figure::RESULTS;
 use super::run_folder::REPORT;
-use super::whole_file::{check_unused, write_whole};
+use super::whole_file::write_whole;
 use crate::scene::{Bytes, Document, Eviction, Timeline};
 use crate::session::{Options, Rehearsal};
 use crate::strategy::Abilities;
@@ -20,6 +21,7 @@ use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
 const SETTINGS: &str = "what-if.json";
+const UNLIMITED: Bytes = Bytes(1 << 40);
 /// How many powers of two are tried where no budgets are named.
 const DEFAULT_BUDGETS: u32 = 8;
 /// The device that stands in where no run names one: a usual discrete GPU.
@@ -43,8 +45,9 @@ impl WhatIf {
     pub fn check_folder(folder: &Path, replace: bool) -> Result<()> {
         // Another command's report would lie beside results that are not its own.
         let is_replaced = replace && folder.join(SETTINGS).exists();
-        let advice = if replace { "no what-if wrote it" } else { "only --force replaces an earlier what-if" };
-        check_unused(folder, if is_replaced { &[] } else { &[RESULTS, SETTINGS, REPORT] }, advice)
+        let advice = if replace { "no what-if wrote it, so name another folder" } else { UNLESS_FORCED };
+        let files = [RESULTS, SETTINGS, REPORT].map(|name| folder.join(name));
+        check_unused(folder, files.into_iter().filter(|_| !is_replaced), advice)
     }
 
     /// Checks a scene and reads its volumes, for a device with these abilities or a usual one.
@@ -56,7 +59,14 @@ impl WhatIf {
 
     /// Powers of two, up to the first under which nothing is refused or evicted.
     pub fn usual_budgets(&mut self) -> Result<Vec<Bytes>> {
-        let ample = self.play(Bytes(1 << 40), Eviction::default())?.peak_resident_bytes.next_power_of_two();
+        let wanted = self.play(UNLIMITED, Eviction::default())?.peak_resident_bytes;
+        let mut ample = wanted.next_power_of_two();
+        // Some sets may take only a part of the budget, such as the light volume.
+        while ample < UNLIMITED.0
+            && self.play(Bytes(ample), Eviction::default())?.peak_resident_bytes < wanted
+        {
+            ample *= 2;
+        }
         Ok((0..DEFAULT_BUDGETS)
             .rev()
             .map(|halvings| Bytes(ample >> halvings))
