@@ -91,6 +91,7 @@ impl Desk {
 
     fn depart(&mut self, departure: Departure, context: &Context, remote: &mut Remote) {
         self.sheet = None;
+        remote.typed_in.clear();
         match departure {
             Departure::Open(path) => remote.open(path),
             Departure::Restore => self.recovery.iter_mut().for_each(|recovery| recovery.restore(remote)),
@@ -182,8 +183,11 @@ impl Desk {
             "{} has changes that are in no file yet.",
             name_of(remote.snapshot.document.path())
         ));
+        for field in &remote.typed_in {
+            ui.label(format!("What was typed in {field} has not been applied. Cancel to apply it."));
+        }
         ui.horizontal(|ui| {
-            if ui.button("Save").clicked() {
+            if ui.add_enabled(remote.typed_in.is_empty(), Button::new("Save")).clicked() {
                 self.save(remote);
             }
             if ui.button("Discard the changes").clicked() {

@@ -15,6 +15,14 @@ use crate::session::{Request, Snapshot, Ticket};
 struct Draft(Option<String>);
 
 impl Draft {
+    /// Lets closing ask about it.
+    fn report(&self, name: &str, remote: &mut Remote) {
+        match self.0 {
+            Some(_) => remote.typed_in.insert(name.into()),
+            None => remote.typed_in.remove(name),
+        };
+    }
+
     /// Returns the text once the user wants it applied.
     fn show_buttons(&mut self, ui: &mut Ui, has_focus: bool) -> Option<&str> {
         let row = ui.horizontal(|ui| {
@@ -76,6 +84,7 @@ pub fn yaml_field(ui: &mut Ui, remote: &mut Remote, name: &str, key: &str, hint:
             }
         })
     });
+    state.draft.report(key, remote);
     ui.data_mut(|data| _ = data.insert_temp(id, state));
 }
 
@@ -108,5 +117,6 @@ impl Source {
         if let Some(text) = self.draft.show_buttons(ui, has_focus) {
             self.sent = Some(remote.send(Request::Rewrite(text.into())));
         }
+        self.draft.report("YAML", remote);
     }
 }

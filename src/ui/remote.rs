@@ -1,6 +1,6 @@
 //! The window's side of the session: its last state, and the edits that it has not answered yet.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -27,6 +27,8 @@ pub struct Remote {
     pub snapshot: Rc<Snapshot>,
     /// Widgets show these, or they would jump back while a slow frame is drawn.
     unanswered: HashMap<String, (Ticket, Value)>,
+    /// The fields with text that has not been applied.
+    pub typed_in: BTreeSet<String>,
     interest: Interest,
     /// Refusals and past failures, oldest first, until the user dismisses them.
     pub notices: Vec<String>,
@@ -40,12 +42,13 @@ pub struct Remote {
 impl Remote {
     pub fn start(document: Document, options: Options, context: egui::Context) -> Result<Self> {
         let (live, snapshot) = Live::start(document, options.clone(), move || context.request_repaint())?;
-        let (unanswered, interest, notices, note, opening, in_gesture) = Default::default();
+        let (unanswered, typed_in, interest, notices, note, opening, in_gesture) = Default::default();
         Ok(Self {
             live,
             options,
             snapshot: snapshot.into(),
             unanswered,
+            typed_in,
             interest,
             notices,
             note,
@@ -107,7 +110,7 @@ impl Remote {
     /// Whether there are edits that no file has, counting those that a slow frame holds up.
     pub fn has_unsaved_work(&self) -> bool {
         let is_work = |key: &String| !key.ends_with(".camera") && !key.ends_with(".size");
-        self.snapshot.editing.unsaved || self.unanswered.keys().any(is_work)
+        self.snapshot.editing.unsaved || !self.typed_in.is_empty() || self.unanswered.keys().any(is_work)
     }
 
     /// Tells the session what is on show, if that has changed.

@@ -144,6 +144,15 @@ fn a_data_parameter_and_the_whole_text_are_typed_as_yaml() {
 }
 
 #[test]
+fn closing_asks_about_typed_text_that_was_refused() {
+    let bench = Bench::new();
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    assert!(close_is_refused(user.clicks("YAML").writes("Scene text", "viewports: [")));
+    assert!(user.waits().sees("typed in YAML has not been applied"));
+    assert!(!close_is_refused(user.clicks("Cancel").clicks("Revert")));
+}
+
+#[test]
 fn a_screenshot_takes_the_size_that_is_typed_and_the_keys_are_listed() {
     let bench = Bench::new();
     let mut user = User::opens(&scene(&bench, ""), Options::default());
