@@ -5,6 +5,7 @@ use std::path::Path;
 use super::arguments::Shared;
 use super::console;
 use crate::gpu::GpuOptions;
+use crate::measure::StoredRun;
 use crate::plugin::Locations;
 use crate::scene::{Document, built_in_scenes};
 use crate::session::Options;
@@ -30,6 +31,10 @@ impl Context {
 
     /// A scene file, a volume or a built-in scene, after every `--set`.
     pub fn open(&self, path: &Path) -> Result<Document> {
+        if StoredRun::is_at(path) {
+            let advice = "name a scene or a volume, or give the run to `reproduce`, `gate` or `what-if`";
+            return Err(Error::in_file(path, format!("it is the folder of a run; {advice}")));
+        }
         let document = Document::open(path)?;
         if document.is_bare_volume() && path.extension().is_none() && !path.exists() {
             let advice = suggest(&path.to_string_lossy(), built_in_scenes().map(|(name, _)| name));

@@ -113,7 +113,8 @@ impl Manifest {
     pub fn recorded(&self, values: &Params, record: Record) -> Vec<String> {
         let listed = self.params.iter().filter(|(_, param)| param.record == Some(record));
         let stated = listed.filter(|(name, param)| !param.is_declared_default(values.get(name)));
-        stated.map(|(name, _)| format!("{name}: {}", values.get(name))).collect()
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+        stated.map(|(name, _)| format!("{name}: {}", text(values.get(name)))).collect()
     }
 
     /// The `bool` and `choice` parameters, which specialise the shader, each with its values.

@@ -68,6 +68,7 @@ fn what_could_not_be_checked_is_refused() {
     bench.run("gate bare --counters-only --min-psnr 40").fails(2, &["cannot be used with"]);
     bench.run("gate bare --counters-only --set timeline.frames=9").fails(2, &["4 frame(s) and the scene 9"]);
     bench.run("gate bare --counter sample=3").fails(2, &["did you mean `samples`"]);
+    bench.run("compare bare bare").fails(2, &["the folder of a run", "`gate`"]);
     bench.run("gate scene.yaml").fails(2, &["not the folder of a run"]);
     bench.run("replay scene.yaml -o golden --pictures").succeeds();
     std::fs::remove_file(bench.path("golden/pictures/main.frame-000001.png")).unwrap();
