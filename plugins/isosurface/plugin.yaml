@@ -1,6 +1,7 @@
 version: 1
 description: The first place on each ray where the data crosses a value
 marches: true
+own_colors: true
 exact: [skip]
 params:
   iso: {type: value, help: "The value whose surface is drawn"}

@@ -1,6 +1,7 @@
 version: 1
 description: Solids from signed-distance fields, baked into an atlas or evaluated along each ray
 reference_strategy: analytic
+own_colors: true
 params:
   fields: {type: data, default: {}, help: "The solids, by name"}
   cell: {type: number, default: 0, min: 0, help: "The finest cell of a bake, in world units; 0 is 1/128 of each field's longest edge"}

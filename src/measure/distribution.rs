@@ -26,12 +26,20 @@ pub struct Distribution {
 impl Distribution {
     /// The distribution of values, if there are any.
     pub fn of(mut values: Vec<f64>) -> Option<Self> {
-        values.sort_unstable_by(f64::total_cmp);
-        (!values.is_empty()).then(|| Self::of_ranked(values.len(), values.iter().sum(), |rank| values[rank]))
+        let (count, sum, mut unplaced) = (values.len(), values.iter().sum(), 0);
+        // A new rank is above all earlier ones, so it is selected from what lies past them.
+        let at_rank = |rank: usize| {
+            if rank >= unplaced {
+                values[unplaced..].select_nth_unstable_by(rank - unplaced, f64::total_cmp);
+                unplaced = rank + 1;
+            }
+            values[rank]
+        };
+        (count > 0).then(|| Self::of_ranked(count, sum, at_rank))
     }
 
     /// The same from at least one value, each of which can be had by its rank from 0.
-    pub(super) fn of_ranked(count: usize, sum: f64, at_rank: impl Fn(usize) -> f64) -> Self {
+    pub(super) fn of_ranked(count: usize, sum: f64, mut at_rank: impl FnMut(usize) -> f64) -> Self {
         let percentile = |percent: f64| {
             let rank = (count - 1) as f64 * percent / 100.0;
             let (below, above) = (at_rank(rank as usize), at_rank(rank.ceil() as usize));
@@ -55,5 +63,16 @@ mod tests {
         );
         assert_eq!(Distribution::of(vec![7.0]).unwrap().p95, 7.0);
         assert_eq!(Distribution::of(Vec::new()), None);
+    }
+
+    #[test]
+    fn the_order_of_the_values_does_not_matter() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in 1..300 {
+            let mut values: Vec<_> = (0..count).map(|rank| (rank * rank / 7) as f64).collect();
+            let expected = Distribution::of_ranked(count, values.iter().sum(), |rank| values[rank]);
+            random.shuffle(&mut values);
+            assert_eq!(Distribution::of(values), Some(expected));
+        }
     }
 }

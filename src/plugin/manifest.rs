@@ -58,6 +58,9 @@ pub struct Manifest {
     /// The transfer function that it gets where a scene gives none.
     #[serde(default)]
     pub look: Look,
+    /// Whether it ignores the transfer function, so that the window offers no editor and no colour bar.
+    #[serde(default)]
+    pub own_colors: bool,
     /// Its parameters. One with the name of a march parameter replaces that.
     #[serde(default)]
     pub params: IndexMap<String, Param>,

@@ -7,9 +7,9 @@ use std::time::SystemTime;
 use glam::Vec3;
 
 use super::transfer::{MAX_POINTS, sample};
-use super::{Flaw, Point, TransferSpec, require};
+use super::{Flaw, GradientPoint, Point, TransferSpec, require};
 use crate::formats::presets::{self, Preset};
-use crate::volume::Landmarks;
+use crate::volume::{Grid, Landmarks};
 
 /// Leaves room for the automatic opacities that a colour map is joined with.
 const MAX_PRESET_POINTS: usize = MAX_POINTS - 32;
@@ -52,7 +52,7 @@ impl TransferSpec {
                 (presets::read(file, name).map_err(at(key))?, names)
             }
         };
-        let count = preset.points.len();
+        let count = preset.points.len().max(preset.gradient_opacity.len());
         let too_many = format!("the preset has {count} points, and the limit is {MAX_PRESET_POINTS}");
         require(count <= MAX_PRESET_POINTS, "path", too_many)?;
         Ok(Some(Arc::new(LoadedPreset {
@@ -79,6 +79,15 @@ impl TransferSpec {
 }
 
 impl LoadedPreset {
+    /// Its gradient opacity, with magnitudes per world unit.
+    pub(super) fn gradient_opacity(&self, grid: &Grid) -> Vec<GradientPoint> {
+        let point = |&(length, opacity): &(f64, f32)| GradientPoint {
+            magnitude: length / grid.mean_spacing(),
+            opacity,
+        };
+        self.preset.gradient_opacity.iter().map(point).collect()
+    }
+
     /// The points at physical values. A relative preset spans the `stated` range or else the `data`'s;
     /// any other is moved only by a stated one. A colour map takes its opacities from `automatic`.
     pub(super) fn points(

@@ -157,7 +157,11 @@ impl TransferSpec {
             Some(preset) => preset.points(self.range, landmarks, &automatic),
             None => self.points.clone().unwrap_or(automatic),
         };
-        Transfer { unit, points, gradient_opacity: self.gradient_opacity.clone() }
+        let gradient_opacity = match preset {
+            Some(preset) if self.gradient_opacity.is_empty() => preset.gradient_opacity(grid),
+            _ => self.gradient_opacity.clone(),
+        };
+        Transfer { unit, points, gradient_opacity }
     }
 }
 

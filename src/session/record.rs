@@ -134,8 +134,10 @@ pub struct ViewportStatus {
     pub legend: Option<Arc<crate::plugin::Legend>>,
     /// The range of its first volume's values.
     pub range: [f64; 2],
-    /// How many time steps its volume has.
-    pub time_steps: u32,
+    /// The names of all volumes that it reads, those of its layers first.
+    pub volumes: Vec<String>,
+    /// Its time steps, if it has several.
+    pub series: Option<super::TimeSeries>,
     /// The names in the preset file that its transfer function comes from, if any.
     pub presets_in_file: Vec<String>,
     /// Says which channel is shown, where the file has several and the scene names none.
@@ -158,6 +160,19 @@ impl ViewportStatus {
     /// The plane that it shows, if its type draws one.
     pub fn plane(&self) -> Option<ClipPlane> {
         self.plugin.code.plane(&self.camera, &self.params)
+    }
+
+    /// The place in [`Self::layers`] of a stated one. A type may reorder its layers, or take one for itself.
+    pub fn place_of(&self, stated_place: usize, volume: &str) -> Option<usize> {
+        let is_it = |drawn: &Layer| drawn.volume == volume;
+        let is_in_place = self.layers.get(stated_place).is_some_and(is_it);
+        if is_in_place { Some(stated_place) } else { self.layers.iter().position(is_it) }
+    }
+
+    /// The layers whose transfer functions colour its picture, with their places.
+    pub fn colored_layers(&self) -> impl DoubleEndedIterator<Item = (usize, &Layer)> {
+        let is_colored = |layer: &Layer| layer.isosurface.is_none() && !self.plugin.manifest.own_colors;
+        self.layers.iter().enumerate().filter(move |(_, layer)| is_colored(layer))
     }
 }
 

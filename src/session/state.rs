@@ -196,6 +196,11 @@ impl Session {
         super::rebuild::shown(&self.stocks, volumes)
     }
 
+    /// A viewport's time steps, if it has several.
+    pub fn series(&self, viewport: &str) -> Option<super::TimeSeries> {
+        super::TimeSeries::of(&self.setup, viewport)
+    }
+
     /// Lends a viewport as its render type sees it.
     pub fn with_view<T>(&self, viewport: &str, then: impl FnOnce(View) -> T) -> Result<T> {
         self.check_viewport(viewport)?;
@@ -265,7 +270,8 @@ impl Session {
                 range: sources.first().map_or([0.0; 2], |source| source.range),
                 presets_in_file: preset.map(|preset| preset.names_in_file.clone()).unwrap_or_default(),
                 channel_note: sources.iter().find_map(channel_note),
-                time_steps: sources.first().map_or(1, |source| source.header().frames),
+                volumes: resolved.volumes.clone(),
+                series: self.series(name),
                 bytes: plan.map_or(0, |plan| plan.bytes()),
                 offered: plan.map(|plan| plan.offered.clone()).unwrap_or_default(),
                 strategy: state.and_then(|state| state.strategy.clone()),
@@ -311,8 +317,9 @@ impl Session {
             viewport.camera = status.camera.into();
             let transfers = viewport.volume.iter().zip([&mut viewport.transfer]);
             let of_layers = viewport.layers.iter_mut().map(|layer| (&layer.volume, &mut layer.transfer));
-            for ((volume, transfer), drawn) in transfers.chain(of_layers).zip(status.layers) {
-                if *volume == drawn.volume && drawn.isosurface.is_none() {
+            for (index, (volume, transfer)) in transfers.chain(of_layers).enumerate() {
+                let drawn = status.place_of(index, volume).map(|place| status.layers[place].clone());
+                if let Some(drawn) = drawn.filter(|drawn| drawn.isosurface.is_none()) {
                     let (unit, points) = (Some(drawn.transfer.unit), Some(drawn.transfer.points));
                     let gradient_opacity = drawn.transfer.gradient_opacity;
                     *transfer = TransferSpec { unit, points, gradient_opacity, ..TransferSpec::default() };

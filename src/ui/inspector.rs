@@ -148,18 +148,23 @@ fn rendering(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) 
         field.edit(ui, remote, &stated.volume, choice(volumes.keys()));
     }
 
-    if let Some(volume) = stated.volume.as_ref().filter(|_| viewport.time_steps > 1) {
-        let field = Field::new("Time step", format!("volumes.{volume}.time"), "Counted from 0");
-        field.edit(ui, remote, snapshot.status.scene.volumes[volume].time, |ui, value| {
-            typed(value, |step: &mut u32| ui.add(Slider::new(step, 0..=viewport.time_steps - 1)))
-        });
+    if let Some(series) = &viewport.series {
+        let chosen = Field::new("Time step", &series.key, "Counted from 0").ask(
+            ui,
+            remote,
+            series.step,
+            |ui, value| typed(value, |step: &mut u32| ui.add(Slider::new(step, 0..=series.steps - 1))),
+        );
+        if let Some(step) = chosen.and_then(|step| step.as_u64()) {
+            remote.set_all(series.edits_for(step as u32));
+        }
     }
 }
 
 /// Offers the presets of the transfer function's file, and the built-in ones.
 fn preset(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
     let viewport = &snapshot.status.scene.viewports[name];
-    if !viewport.layers.is_empty() {
+    if !viewport.layers.is_empty() || snapshot.status.viewports[name].colored_layers().next().is_none() {
         return;
     }
     let stated = &viewport.transfer;

@@ -8,7 +8,6 @@ use super::params;
 use super::remote::{Remote, viewport_key};
 use crate::scene::{LayerSpec, Params};
 use crate::session::Snapshot;
-use crate::strategy::Layer;
 
 pub fn show(ui: &mut Ui, remote: &mut Remote, snapshot: &Snapshot, name: &str) {
     let (scene, manifest) = (&snapshot.status.scene, &snapshot.status.viewports[name].plugin.manifest);
@@ -53,9 +52,7 @@ fn show_layer(
     let key = |part: &str| viewport_key(name, &format!("layers.{index}.{part}"));
     let volumes = choice(snapshot.status.scene.volumes.keys());
     Field::new("Volume", key("volume"), "").edit(ui, remote, &layer.volume, volumes);
-    // A type may draw its layers in another order, or take one for itself.
-    let is_it = |drawn: &&Layer| drawn.volume == layer.volume;
-    let drawn = viewport.layers.get(index).filter(is_it).or(viewport.layers.iter().find(is_it));
+    let drawn = viewport.place_of(index, &layer.volume).map(|place| &viewport.layers[place]);
 
     let surface = Field::new("Surface", key("surface"), "An opaque surface where the volume crosses a value");
     let toggle = |ui: &mut Ui, value: &mut Value| typed(value, |on| ui.add(Checkbox::without_text(on)));

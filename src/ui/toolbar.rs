@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, parts: &mut Parts, dock: &mut Dock) -> Option<Action> {
         ui.separator();
         panes.overlays.show_chooser(ui, &panes.selected);
         ui.separator();
-        action = show_playback(ui, remote).or(action);
+        action = show_playback(ui, remote, &panes.selected).or(action);
         action = super::recording::show_button(ui, &remote.snapshot).or(action);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_status(ui, remote));
         action
@@ -83,11 +83,15 @@ fn show_looks(ui: &mut Ui) {
     gui_zoom::zoom_menu_buttons(ui);
 }
 
-fn show_playback(ui: &mut Ui, remote: &Remote) -> Option<Action> {
+fn show_playback(ui: &mut Ui, remote: &Remote, selected: &str) -> Option<Action> {
     let Playback { playing, played, frames } = remote.snapshot.playback;
+    let playing = playing || remote.snapshot.stepping.is_some();
+    let can_play = playing || frames > 1 || super::viewing::time::has_steps(remote, selected);
     let button = Button::new(if playing { "Pause" } else { "Play" }).min_size(vec2(48.0, 0.0));
-    let clicked =
-        ui.add_enabled(frames > 1, button).on_disabled_hover_text("The scene has no timeline").clicked();
+    let clicked = ui
+        .add_enabled(can_play, button)
+        .on_disabled_hover_text("There is no timeline and no time series")
+        .clicked();
     if frames > 1 {
         ui.label(format!("{played} / {frames}")).on_hover_text("Frames of the scene's timeline");
     }

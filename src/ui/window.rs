@@ -17,6 +17,7 @@ use super::recording::RecordAs;
 use super::recovery::Recovery;
 use super::remote::Remote;
 use super::tiles::{PROBLEMS, Parts};
+use super::viewing::time;
 use super::{cards, problems, theme, toolbar, viewports};
 use crate::Result;
 use crate::scene::{DEFAULT_SCENE, Document};
@@ -104,6 +105,12 @@ impl Window {
             Action::Redo => _ = remote.send(Request::Travel(Travel::Redo)),
             Action::Duplicate => viewports::duplicate(remote, &panes.selected),
             Action::Enlarge => self.dock.toggle_enlarged(Pane::Viewport(panes.selected.clone())),
+            Action::Play if remote.snapshot.stepping.is_some() => _ = remote.send(Request::PlaySteps(None)),
+            Action::Play
+                if remote.snapshot.playback.frames == 1 && time::has_steps(remote, &panes.selected) =>
+            {
+                time::toggle(remote, &panes.selected)
+            }
             Action::Play => _ = remote.send(Request::Play(!remote.snapshot.playback.playing)),
             Action::Record if remote.snapshot.recorded_frames.is_some() => {
                 _ = remote.send(Request::Record(None))

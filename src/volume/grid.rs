@@ -23,6 +23,11 @@ impl Grid {
         DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
     }
 
+    /// The mean of the three spacings.
+    pub fn mean_spacing(&self) -> f64 {
+        self.spacing().element_sum() / 3.0
+    }
+
     /// How many voxels the grid has.
     pub fn voxel_count(&self) -> u64 {
         self.dims.as_u64vec3().element_product()

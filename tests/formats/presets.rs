@@ -65,6 +65,23 @@ fn every_kind_of_file_merges_colours_and_opacities_however_it_was_saved() {
 }
 
 #[test]
+fn slicers_gradient_opacity_starts_at_zero_and_is_left_out_where_it_changes_nothing() {
+    for (name, text) in samples() {
+        assert_eq!(read(name, text).gradient_opacity, [], "{name}");
+    }
+    let with = |index: usize, old: &str, new: &str| {
+        let (name, text) = samples().swap_remove(index);
+        read(name, text.replace(old, new)).gradient_opacity
+    };
+    let points = r#""gradientOpacity": {"points": [{"x": -10, "y": 0}, {"x": 30, "y": 1}]}, "scalarOpacity""#;
+    let expected = [(0.0, 0.25), (30.0, 1.0)];
+    assert_eq!(with(0, "4 0 1 255 1", "4 -10 0 30 1"), expected);
+    assert_eq!(with(1, "name=", r#"gradientOpacity="4 -10 0 30 1" name="#), expected);
+    assert_eq!(with(2, r#""scalarOpacity""#, points), expected);
+    assert_eq!(with(2, r#""scalarOpacity""#, &format!(r#""disableGradientOpacity": true, {points}"#)), []);
+}
+
+#[test]
 fn colour_spaces_blend_as_in_vtk() {
     // From vtkColorTransferFunction, at 0.2, 0.5 and 0.9.
     for (space, colors) in [

@@ -14,7 +14,8 @@ const RAMP: &str =
 
 fn editor(bench: &Bench, keys: &str) -> User {
     let mut user = User::opens(&scene(bench, keys), Options::default());
-    user.opens_tile("Transfer function");
+    // The graph's scale follows the histogram, which is counted on another thread.
+    assert!(user.opens_tile("Transfer function").comes_to_see("log histogram of 32768 voxels"));
     user
 }
 
@@ -30,7 +31,6 @@ fn opacities(user: &User) -> Vec<(f64, f32)> {
 fn points_are_added_typed_dragged_and_deleted() {
     let bench = Bench::new();
     let mut user = editor(&bench, &format!("transfer: {RAMP}"));
-    assert!(user.comes_to_see("log histogram of 32768 voxels"));
     user.0.check_accessibility();
     let [first, last] = ["Opacity point 1", "Opacity point 2"].map(|label| user.finds(label).center());
     let quarter = first + (last - first) * vec2(0.25, 0.75);
@@ -97,5 +97,40 @@ fn a_function_with_gradient_opacity_comes_back_from_its_file() {
     user.clicks("Replace").closes_panel();
     assert_ne!(drawn(user.clicks("Presets").clicks("From the data")), edited);
     assert!(user.clicks("Import transfer function").names_file(&bench.path("absent.vp")).sees("absent.vp"));
-    assert_eq!(drawn(user.names_file(&file)), edited);
+    let mut imported = drawn(user.names_file(&file));
+    assert!((imported.gradient_opacity[1].magnitude - 12.5).abs() < 1e-9);
+    imported.gradient_opacity[1].magnitude = 12.5;
+    assert_eq!(imported, edited);
+}
+
+#[test]
+fn a_presets_gradients_are_per_mean_spacing_and_yield_to_the_scenes() {
+    let bench = Bench::new();
+    bench.volume("v.npy", [4; 3], |at| at.x as u8);
+    bench.write("a.vp", "1\n1\n0.9\n0.1\n0.2\n10\n2 0 1\n4 0 0 30 1\n4 0 1 1 1\n");
+    let stated = ", gradient_opacity: [{magnitude: 7, opacity: 0.5}]";
+    for (keys, expected) in [("", vec![(0.0, 0.0), (10.0, 1.0)]), (stated, vec![(7.0, 0.5)])] {
+        let volumes = "volumes: {v: {path: v.npy, spacing: [1, 2, 6]}}";
+        let session =
+            bench.open(&format!("{volumes}\nviewports: {{main: {{transfer: {{path: a.vp{keys}}}}}}}"));
+        let factors = &session.status().viewports["main"].transfer.gradient_opacity;
+        assert_eq!(factors.iter().map(|it| (it.magnitude, it.opacity)).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn anatomy_is_edited_behind_its_labels_and_types_with_their_own_colours_have_no_editor() {
+    let bench = Bench::new();
+    bench.volume("map.npy", [8; 3], |at| at.y as u8 / 4).volume("scan.npy", [8; 3], |at| at.x as u8);
+    let scene = format!(
+        "volumes: {{map: {{path: map.npy}}, scan: {{path: scan.npy}}}}
+viewports:
+  main: {{type: labels, layers: [{{volume: map}}, {{volume: scan, transfer: {RAMP}}}]}}
+  surface: {{type: isosurface, volume: scan}}"
+    );
+    let mut user = User::opens(&bench.write("scene.yaml", scene), Options::default());
+    assert!(user.opens_tile("Transfer function").sees("2: scan"));
+    assert_eq!(opacities(user.enters(Role::SpinButton, "Opacity", "0.5"))[0], (0.0, 0.5));
+    assert!(user.clicks("Viewport surface").sees("no transfer function to edit"));
+    assert!(!user.clicks("View of surface").sees("Colour bar"));
 }

@@ -30,12 +30,12 @@ impl User {
         user
     }
 
+    /// Waits for several settled passes in a row, since the layout may answer the session's news with an edit.
     pub fn waits(&mut self) -> &mut Self {
-        assert!(eventually(|| {
-            self.0.run_steps(3);
+        assert!(eventually(|| (0..5).all(|_| {
+            self.0.step();
             self.0.state().is_settled()
-        }));
-        self.0.run_steps(2);
+        })));
         self
     }
 

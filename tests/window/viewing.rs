@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{Role, vec2};
+use eframe::egui::{Key, Role, vec2};
+use egui_kittest::kittest::Queryable;
 use voxbench::glam::DVec3;
 use voxbench::scene::{Camera, Clip, Projection};
 use voxbench::session::Options;
 
-use crate::fixtures::scene;
+use crate::fixtures::{eventually, scene};
 use crate::support::Bench;
 use crate::user::User;
 
@@ -51,6 +52,20 @@ fn three_slices_meet_where_one_is_clicked_and_the_probe_reads_that_voxel() {
     assert_eq!(camera(&user, "main"), solid, "slices keep out of linked cameras");
     assert!(user.sees("Colour bar 1: block: "));
     user.0.check_accessibility();
+}
+
+#[test]
+fn the_crosshair_is_undone_redone_and_saved() {
+    let bench = Bench::new();
+    let path = numbered(&bench);
+    let mut user = User::opens(&path, Options::default());
+    let place = user.clicks("View of main").clicks("Add three slices").finds("Viewport xy").center();
+    user.clicks_at(place + points_per_unit(&user, "xy") * vec2(-3.5, -5.5));
+    let reads = |user: &mut User, voxel| user.reads("Probe of yz: ").starts_with(&format!("block {voxel}"));
+    assert!(reads(&mut user, "[6, 15, 5]"));
+    assert!(reads(user.presses(Key::Z), "[10, 10, 5]"));
+    user.clicks("Edit").clicks("Redo").presses(Key::S);
+    assert!(reads(&mut User::opens(&path, Options::default()), "[6, 15, 5]"));
 }
 
 #[test]
@@ -126,4 +141,29 @@ fn the_slider_under_a_picture_sets_its_time_step() {
     let mut user = User::opens(&scene(&bench, ""), Options::default());
     let end = user.finds("Time of main").right_center() - vec2(2.0, 0.0);
     assert_eq!(user.clicks_at(end).status().scene.volumes["head"].time, 2);
+}
+
+#[test]
+fn play_loops_all_series_of_a_viewport_together_and_leaves_nothing_to_save() {
+    let bench = Bench::new();
+    let scene = "
+volumes:
+  short: {generate: phantom, dims: [8, 8, 8], frames: 2}
+  long: {generate: phantom, dims: [8, 8, 8], frames: 3}
+  other: {generate: phantom, dims: [8, 8, 8], frames: 3}
+viewports: {main: {layers: [{volume: short}, {volume: long}]}}";
+    let mut user = User::opens(&bench.write("scene.yaml", scene), Options::default());
+    let times = |user: &User| ["short", "long", "other"].map(|name| user.status().scene.volumes[name].time);
+    user.0.get_by_label("Play").click();
+    for wanted in [[1, 2, 0], [0, 0, 0]] {
+        assert!(eventually(|| {
+            user.0.step();
+            assert!([[0, 0, 0], [1, 1, 0], [1, 2, 0]].contains(&times(&user)));
+            times(&user) == wanted
+        }));
+    }
+    let editing = user.clicks("Stop the time of main").0.state().snapshot().editing;
+    assert!(!editing.unsaved && !editing.can_undo);
+    user.enters(Role::SpinButton, "Time step", "0");
+    assert_eq!(times(user.enters(Role::SpinButton, "Time step", "2")), [1, 2, 0]);
 }

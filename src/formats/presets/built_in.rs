@@ -172,6 +172,7 @@ pub fn built_in(name: &str) -> Result<Preset> {
         relative: !is_ct,
         above_background: matches!(kind, Kind::Signal(_)),
         has_opacity,
+        gradient_opacity: Vec::new(),
     })
 }
 

@@ -126,6 +126,16 @@ impl Curve {
     }
 }
 
+/// The corners of a gradient opacity from 0 up, or none if it changes nothing.
+pub fn gradient_factors(nodes: Vec<Node>) -> Result<Vec<(f64, f32)>> {
+    let curve = Curve::new(nodes, ColorSpace::Rgb)?;
+    ensure!(curve.0.iter().all(|knot| knot.0 < 1e30), "it has a gradient that is too large");
+    let start = curve.0.first().map(|_| (0.0, curve.limits(0.0)[1]));
+    let knots = start.into_iter().chain(curve.0.iter().copied().filter(|knot| knot.0 > 0.0));
+    let factors: Vec<_> = knots.map(|(length, factor)| (length, factor.x.clamp(0.0, 1.0) as f32)).collect();
+    Ok(if factors.iter().all(|(_, factor)| *factor == 1.0) { Vec::new() } else { factors })
+}
+
 /// A nameless preset in physical units. With no opacity knots it is a colour map.
 pub fn merge(colors: &Curve, opacities: &Curve) -> Result<Preset> {
     ensure!(!colors.0.is_empty(), "it has no colours");
@@ -148,6 +158,7 @@ pub fn merge(colors: &Curve, opacities: &Curve) -> Result<Preset> {
         unit: None,
         relative: false,
         above_background: false,
+        gradient_opacity: Vec::new(),
         has_opacity,
     })
 }

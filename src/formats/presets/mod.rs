@@ -36,6 +36,9 @@ pub struct Preset {
     pub above_background: bool,
     /// Whether the opacities mean anything. In a colour map they are all 1.
     pub has_opacity: bool,
+    /// Factors on opacity, by rising length of the gradient from 0. As in VTK, a length is the change of value
+    /// over the mean voxel spacing. Empty if every factor is 1.
+    pub gradient_opacity: Vec<(f64, f32)>,
 }
 
 /// Colour and opacity at one value.

@@ -8,7 +8,7 @@ use roxmltree::Document;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::curve::{Node, merge_nodes};
+use super::curve::{Node, gradient_factors, merge_nodes};
 use super::{Entry, Preset, json};
 use crate::formats::text::{has_ending, numbers, read_text};
 use crate::formats::xml::elements;
@@ -16,15 +16,15 @@ use crate::formats::xml::elements;
 /// Slicer gathers opacity over a millimetre unless told otherwise.
 const UNIT: f64 = 1.0;
 
-/// Six lines of shading come first, and gradient opacity lies between the two that matter.
+/// Six lines of shading come first, and then opacity, gradient opacity and colour.
 pub fn from_lines(text: &str) -> Result<Preset> {
     let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     ensure!(lines.len() >= 9, "it has {} lines, and a volume property has 9", lines.len());
-    from_lists(lines[8], lines[6])
+    from_lists(lines[8], lines[6], lines[7])
 }
 
 /// Each list starts with its own length.
-fn from_lists(colors: &str, opacities: &str) -> Result<Preset> {
+fn from_lists(colors: &str, opacities: &str, factors: &str) -> Result<Preset> {
     let counted = |text| {
         let numbers: Vec<f64> = numbers(text)?;
         let (&count, list) = numbers.split_first().context("a list is empty")?;
@@ -32,7 +32,8 @@ fn from_lists(colors: &str, opacities: &str) -> Result<Preset> {
         Ok(list.to_vec())
     };
     let preset = merge_nodes(Node::colors(&counted(colors)?)?, Node::opacities(&counted(opacities)?)?)?;
-    Ok(Preset { unit: Some(UNIT), ..preset })
+    let gradient_opacity = gradient_factors(Node::opacities(&counted(factors)?)?)?;
+    Ok(Preset { unit: Some(UNIT), gradient_opacity, ..preset })
 }
 
 pub fn from_scene(path: &Path) -> Result<Vec<Entry>> {
@@ -42,7 +43,7 @@ pub fn from_scene(path: &Path) -> Result<Vec<Entry>> {
         if let Some((colors, opacities)) =
             node.attribute("colorTransfer").zip(node.attribute("scalarOpacity"))
         {
-            return from_lists(colors, opacities);
+            return from_lists(colors, opacities, node.attribute("gradientOpacity").unwrap_or("0"));
         }
         // A scene may leave the functions to a file that a storage node names.
         let references = node.attribute("references").unwrap_or_default().split([':', ';', ' ']);
@@ -71,6 +72,9 @@ struct Component {
     gray_transfer_function: Option<Function>,
     scalar_opacity: Option<Function>,
     scalar_opacity_unit_distance: Option<f64>,
+    gradient_opacity: Option<Function>,
+    #[serde(default)]
+    disable_gradient_opacity: bool,
 }
 
 #[derive(Deserialize)]
@@ -101,5 +105,11 @@ pub fn from_json(json: &Value) -> Result<Preset> {
     let colors = nodes(component.rgb_transfer_function.or(component.gray_transfer_function))?;
     let unit = component.scalar_opacity_unit_distance.unwrap_or(UNIT);
     ensure!(unit > 0.0, "`scalarOpacityUnitDistance` must be above 0");
-    Ok(Preset { unit: Some(unit), ..merge_nodes(colors, nodes(component.scalar_opacity)?)? })
+    let factors = component.gradient_opacity.filter(|_| !component.disable_gradient_opacity);
+    let gradient_opacity = gradient_factors(nodes(factors)?)?;
+    Ok(Preset {
+        unit: Some(unit),
+        gradient_opacity,
+        ..merge_nodes(colors, nodes(component.scalar_opacity)?)?
+    })
 }

@@ -67,6 +67,7 @@ pub fn svg(height: u32, draw: impl FnOnce(&Area) -> Drawn<Vec<Tooltip>>) -> Stri
 pub fn chart<'a, 'b>(area: &'a Area<'b>, x: (Scale, &str), y: (Scale, &str)) -> Drawn<Chart<'a, 'b>> {
     let mut chart = ChartBuilder::on(area)
         .margin_top(TOP_MARGIN)
+        .margin_left(8)
         .margin_right(LEGEND_WIDTH)
         .x_label_area_size(AXIS_HEIGHT)
         .y_label_area_size(68)

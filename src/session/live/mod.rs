@@ -67,6 +67,8 @@ pub enum Request {
     Record(Option<PathBuf>),
     /// Plays or pauses the scene's timeline.
     Play(bool),
+    /// Plays a viewport's time steps in a loop, or with none stops. The timeline pauses meanwhile.
+    PlaySteps(Option<String>),
     /// Says what to find out beside the pictures, from now on.
     Study(Interest),
 }
@@ -103,6 +105,8 @@ pub struct Snapshot {
     pub adapter: AdapterReport,
     /// Where the timeline stands.
     pub playback: Playback,
+    /// The viewport whose time steps are being played.
+    pub stepping: Option<String>,
     /// How many frames have been recorded, while it records.
     pub recorded_frames: Option<u32>,
     /// What is still to be drawn.
@@ -202,7 +206,8 @@ impl Live {
 
     /// Whether a state is final: every request is answered, nothing plays and nothing is left to draw.
     pub fn is_settled(&self, snapshot: &Snapshot) -> bool {
-        let is_busy = snapshot.need != Need::Nothing || snapshot.playback.playing || snapshot.studying;
+        let is_playing = snapshot.playback.playing || snapshot.stepping.is_some();
+        let is_busy = snapshot.need != Need::Nothing || is_playing || snapshot.studying;
         snapshot.answered == self.sent && !is_busy
     }
 

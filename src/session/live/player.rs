@@ -1,4 +1,6 @@
-//! Steps through a timeline, one frame of it for each frame drawn.
+//! Steps through a timeline, one frame of it for each frame drawn, or else through time steps.
+
+use std::time::Instant;
 
 use crate::scene::{Command, Timeline};
 
@@ -16,6 +18,8 @@ pub struct Playback {
 pub(super) struct Player {
     pub timeline: Timeline,
     pub playback: Playback,
+    /// The viewport whose time steps loop, and when the next is due.
+    pub stepping: Option<(String, Instant)>,
     rest: Box<dyn Iterator<Item = Vec<Command>>>,
 }
 
@@ -23,7 +27,7 @@ impl Player {
     /// Paused at the start.
     pub fn new(timeline: Timeline) -> Self {
         let playback = Playback { playing: false, played: 0, frames: timeline.frames() };
-        Self { rest: Box::new(timeline.commands()), playback, timeline }
+        Self { rest: Box::new(timeline.commands()), playback, timeline, stepping: None }
     }
 
     /// Playing after the end starts again.
@@ -31,7 +35,12 @@ impl Player {
         if playing && self.playback.played == self.playback.frames {
             *self = Self::new(self.timeline.clone());
         }
-        self.playback.playing = playing;
+        (self.playback.playing, self.stepping) = (playing, None);
+    }
+
+    pub fn play_steps(&mut self, viewport: Option<String>) {
+        self.playback.playing &= viewport.is_none();
+        self.stepping = viewport.map(|viewport| (viewport, Instant::now()));
     }
 
     /// The next frame's commands. It pauses after the last.

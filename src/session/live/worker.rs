@@ -12,7 +12,7 @@ use super::revisions::Revisions;
 use super::screenshot::Shooting;
 use super::versions::Saves;
 use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
-use crate::scene::{Document, Timeline};
+use crate::scene::{Command, Document, Timeline};
 use crate::session::watch::Watch;
 use crate::session::{Draw, Frame, Need, Options, Session};
 use crate::{Error, Result};
@@ -21,6 +21,8 @@ use crate::{Error, Result};
 const REST: Duration = Duration::from_millis(150);
 /// A timeline plays at 30 frames a second at most.
 const TIMELINE_FRAME: Duration = Duration::from_micros(33_333);
+/// Time steps loop at five a second at most.
+const TIME_STEP: Duration = Duration::from_millis(200);
 /// While data arrives, the reader gets as long as the last frame took, within these limits.
 const LOADING_PAUSE: [Duration; 2] = [Duration::from_millis(30), Duration::from_millis(400)];
 
@@ -136,9 +138,27 @@ impl Worker {
             Need::Data => {
                 Some((end + (end - start).clamp(LOADING_PAUSE[0], LOADING_PAUSE[1]), Draw::Changed))
             }
+            _ if self.player.stepping.is_some() => self.next_step().map(|due| (due, Draw::Changed)),
             Need::Refine => Some((end.max(self.last_message) + REST, Draw::Refine)),
             Need::Nothing => None,
         }
+    }
+
+    /// When to go to the next time step. None is left before all of it has been drawn.
+    fn next_step(&self) -> Option<Instant> {
+        let is_drawn = matches!(self.need(), Need::Refine | Need::Nothing);
+        let can_draw = !matches!(self.device, Health::Failed(_));
+        self.player.stepping.as_ref().filter(|_| is_drawn && can_draw).map(|(_, due)| *due)
+    }
+
+    /// The loop ends on an error, and once its viewport has no time steps.
+    fn step(&mut self) -> Result<()> {
+        let Some((viewport, _)) = self.player.stepping.take() else { return Ok(()) };
+        let Some(series) = self.session.series(&viewport) else { return Ok(()) };
+        let values = series.edits_for((series.step + 1) % series.steps);
+        self.apply(&Command::Set { values, asked_by: None })?;
+        self.player.stepping = Some((viewport, Instant::now() + TIME_STEP));
+        Ok(())
     }
 
     fn is_studying(&self) -> bool {
@@ -172,6 +192,7 @@ impl Worker {
             registry: self.session.registry().clone(),
             adapter: self.session.adapter().clone(),
             playback: self.player.playback,
+            stepping: self.player.stepping.as_ref().map(|(viewport, _)| viewport.clone()),
             recorded_frames: self.recorded_frames(),
             need: self.need(),
             answered: self.answered,
@@ -230,6 +251,7 @@ impl Worker {
         match request {
             Request::Apply(command) => self.edit(&command)?,
             Request::Play(playing) => self.player.play(playing && !matches!(self.device, Health::Failed(_))),
+            Request::PlaySteps(viewport) => self.player.play_steps(viewport),
             Request::Record(Some(path)) => self.start_recording(&path)?,
             Request::Record(None) => self.stop_recording()?,
             Request::Study(interest) => self.findings.turn_to(interest, &mut self.session)?,
@@ -255,6 +277,9 @@ impl Worker {
             let played = self.player.advance().iter().try_for_each(|command| self.apply(command));
             self.player.playback.playing &= played.is_ok();
             self.report(played);
+        } else if self.next_step().is_some() {
+            let stepped = self.step();
+            self.report(stepped);
         }
         let (is_dispensable, draw) = (draw == Draw::Refine, self.as_recorded(draw));
         let drawn = self.inbox.during(is_dispensable, || self.session.draw(draw)).and_then(|frame| {

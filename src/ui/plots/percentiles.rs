@@ -9,8 +9,9 @@ use crate::measure::Distribution;
 use crate::ui::colors::Colors;
 use crate::ui::history::{History, Times};
 
-/// Sorting more frames than this is put off until an end of them has moved by a share of their number.
-const QUICKLY_SORTED: f64 = 1000.0;
+/// More frames than this are ranked only once an end of them has moved by a share of their number,
+/// and then at one row for each pass of the interface.
+const QUICKLY_RANKED: f64 = 1000.0;
 const STALE_SHARE: f64 = 0.01;
 
 type Quantity = (&'static str, fn(&Times) -> Option<f64>);
@@ -30,14 +31,21 @@ pub struct Row {
     pub ms: [f64; 7],
 }
 
+/// The row at a place in the table, which has one for each viewport and quantity.
+fn row(history: &History, frames: &RangeInclusive<f64>, place: usize) -> Option<Row> {
+    let (viewport, series) = history.times.iter().nth(place / QUANTITIES.len())?;
+    let (quantity, of) = QUANTITIES[place % QUANTITIES.len()];
+    let Distribution { count, mean, min, p50, p90, p95, p99, max } =
+        Distribution::of(series.within(frames).filter_map(|(_, times)| of(times)).collect())?;
+    Some(Row { viewport: viewport.clone(), quantity, count, ms: [mean, min, p50, p90, p95, p99, max] })
+}
+
+fn places(history: &History) -> usize {
+    history.times.len() * QUANTITIES.len()
+}
+
 pub fn rows(history: &History, frames: &RangeInclusive<f64>) -> Vec<Row> {
-    let pairs = history.times.iter().flat_map(|viewport| QUANTITIES.map(|quantity| (viewport, quantity)));
-    let rows = pairs.filter_map(|((viewport, series), (quantity, of))| {
-        let Distribution { count, mean, min, p50, p90, p95, p99, max } =
-            Distribution::of(series.within(frames).filter_map(|(_, times)| of(times)).collect())?;
-        Some(Row { viewport: viewport.clone(), quantity, count, ms: [mean, min, p50, p90, p95, p99, max] })
-    });
-    rows.collect()
+    (0..places(history)).filter_map(|place| row(history, frames, place)).collect()
 }
 
 #[derive(Default)]
@@ -45,18 +53,35 @@ pub struct Percentiles {
     /// The first and the last frame that `rows` cover.
     ends: [f64; 2],
     rows: Vec<Row>,
+    /// The ends of the table that will replace this one, and the places that are done.
+    next: Option<([f64; 2], Vec<Option<Row>>)>,
 }
 
 impl Percentiles {
+    fn catch_up(&mut self, wanted: [f64; 2], history: &History) {
+        let span = wanted[1] - wanted[0];
+        let is_near = (0..2).all(|end| (self.ends[end] - wanted[end]).abs() <= STALE_SHARE * span);
+        self.rows.retain(|row| history.times.contains_key(&row.viewport));
+        if span <= QUICKLY_RANKED {
+            *self = Self { ends: wanted, rows: rows(history, &(wanted[0]..=wanted[1])), next: None };
+        } else if !is_near || self.next.is_some() {
+            let (ends, mut done) = self.next.take().unwrap_or((wanted, Vec::new()));
+            done.push(row(history, &(ends[0]..=ends[1]), done.len()));
+            match done.len() < places(history) {
+                true => self.next = Some((ends, done)),
+                false => (self.ends, self.rows) = (ends, done.into_iter().flatten().collect()),
+            }
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, frames: &RangeInclusive<f64>, history: &History, colors: &Colors) {
         let newest = history.frames.saturating_sub(1);
         let wanted =
             [frames.start().ceil() as u64, newest.min(*frames.end() as u64)].map(|frame| frame as f64);
-        let span = wanted[1] - wanted[0];
-        let is_near = (0..2).all(|end| (self.ends[end] - wanted[end]).abs() <= STALE_SHARE * span);
-        let are_all_there = self.rows.iter().all(|row| history.times.contains_key(&row.viewport));
-        if span <= QUICKLY_SORTED || !is_near || !are_all_there {
-            (self.ends, self.rows) = (wanted, rows(history, &(wanted[0]..=wanted[1])));
+        let was_behind = self.next.is_some();
+        self.catch_up(wanted, history);
+        if was_behind || self.next.is_some() {
+            ui.ctx().request_repaint();
         }
         let [first, last] = self.ends;
         let no_key: [(Mark, _, &str); 0] = [];

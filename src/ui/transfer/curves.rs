@@ -151,7 +151,7 @@ pub fn plain(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }
 
-pub fn stated_factors(factors: &[GradientPoint]) -> Value {
+fn stated_factors(factors: &[GradientPoint]) -> Value {
     factors.iter().map(|it| json!({"magnitude": it.magnitude, "opacity": plain(it.opacity)})).collect()
 }
 

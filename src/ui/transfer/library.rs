@@ -13,6 +13,7 @@ use crate::ui::controls::panel;
 use crate::ui::file_field::FileField;
 use crate::ui::heatmap::{color_of, paint_ramp};
 use crate::ui::remote::Remote;
+use crate::volume::Grid;
 
 static BUILT_IN: LazyLock<Vec<Preset>> =
     LazyLock::new(|| presets::names().into_iter().flat_map(presets::built_in).collect());
@@ -39,7 +40,14 @@ fn choose(ui: &mut Ui, has_opacity: bool) -> Option<&'static Preset> {
 }
 
 impl Library {
-    pub fn show(&mut self, ui: &mut Ui, remote: &mut Remote, target: &Target, curves: &mut Curves) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        remote: &mut Remote,
+        target: &Target,
+        grid: &Grid,
+        curves: &mut Curves,
+    ) {
         ui.menu_button("Presets", |ui| {
             ScrollArea::vertical().show(ui, |ui| show_presets(ui, remote, target));
         });
@@ -50,7 +58,6 @@ impl Library {
                 let spec = TransferSpec::for_file(path)?;
                 presets::read(path, spec.preset.as_deref())?;
                 let mut stated = json!(spec);
-                stated["gradient_opacity"] = slicer::gradient_opacity_in(path).into();
                 stated.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
                 remote.set(&target.key, stated);
                 Ok(())
@@ -58,7 +65,7 @@ impl Library {
         });
         panel(&ui.button("Export").accessible_name("Export transfer function"), |ui| {
             ui.label("As a volume property of 3D Slicer");
-            self.exported.show_writing(ui, "transfer.vp.json", |path| slicer::text_for(path, curves));
+            self.exported.show_writing(ui, "transfer.vp.json", |path| slicer::text_for(path, curves, grid));
         });
         let others = target.peers(&remote.snapshot.status);
         let copy = ui.add_enabled(!others.is_empty(), Button::new("Copy to all"));

@@ -59,7 +59,7 @@ impl TransferEditor {
         let mut curves = before.clone();
         ui.horizontal_wrapped(|ui| {
             self.choose_layer(ui, viewport, &targets);
-            self.library.show(ui, remote, target, &mut curves);
+            self.library.show(ui, remote, target, &source.header().grid, &mut curves);
         });
         self.edit(ui, source, &mut curves);
         self.held = match (curves != before).then(|| curves.joined()) {

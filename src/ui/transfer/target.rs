@@ -24,21 +24,21 @@ impl Target {
         else {
             return Vec::new();
         };
-        let layers = stated.stated_layers().into_iter().zip(&shown.layers).enumerate();
-        let editable =
-            layers.filter(|(_, (spec, drawn))| spec.volume == drawn.volume && spec.isosurface.is_none());
-        let targets = editable.map(|(index, (spec, drawn))| {
+        let layers = stated.stated_layers().into_iter().enumerate();
+        let targets = layers.filter_map(|(index, spec)| {
+            let drawn_at = shown.place_of(index, &spec.volume)?;
+            let (_, drawn) = shown.colored_layers().find(|(at, _)| *at == drawn_at)?;
             let layer = (!stated.layers.is_empty()).then_some(index);
             let place = layer.map_or("transfer".into(), |index| format!("layers.{index}.transfer"));
-            Self {
+            Some(Self {
                 viewport: viewport.into(),
                 layer,
                 key: viewport_key(viewport, &place),
                 volume: spec.volume,
                 spec: spec.transfer,
-                presets_in_file: if index == 0 { shown.presets_in_file.clone() } else { Vec::new() },
+                presets_in_file: if drawn_at == 0 { shown.presets_in_file.clone() } else { Vec::new() },
                 drawn: drawn.transfer.clone(),
-            }
+            })
         });
         targets.collect()
     }

@@ -92,8 +92,7 @@ pub fn show_scale_bar(ui: &Ui, pane: &Pane, corner: Pos2) -> Pos2 {
 
 /// One for each layer, upwards from `corner`.
 pub fn show_color_bars(ui: &Ui, pane: &Pane, mut corner: Pos2) {
-    let layers = pane.status.layers.iter().enumerate().filter(|(_, layer)| layer.isosurface.is_none());
-    for (index, layer) in layers.rev() {
+    for (index, layer) in pane.status.colored_layers().rev() {
         let colors = Curve::colors_of(&layer.transfer.points);
         let [low, high] = [colors.0[0].x, colors.0[colors.0.len() - 1].x];
         let (bar, painter) =

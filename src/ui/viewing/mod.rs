@@ -32,7 +32,7 @@ pub struct Pane<'a> {
     pub picture: &'a Response,
     pub status: &'a ViewportStatus,
     lens: Lens,
-    /// Those of its layers.
+    /// Those of its layers, and then the others that it reads.
     sources: Vec<&'a Source>,
     is_anatomical: bool,
 }
@@ -40,8 +40,7 @@ pub struct Pane<'a> {
 impl<'a> Pane<'a> {
     pub fn new(all: &'a Status, name: &'a str, picture: &'a Response) -> Self {
         let status = &all.viewports[name];
-        let sources: Vec<_> =
-            status.layers.iter().filter_map(|layer| all.sources.get(&layer.volume)).collect();
+        let sources: Vec<_> = status.volumes.iter().filter_map(|volume| all.sources.get(volume)).collect();
         let is_anatomical = sources.first().is_some_and(|source| is_anatomical(source.header()));
         Self {
             name,
@@ -179,7 +178,9 @@ fn choose_guides(ui: &mut Ui, pane: &Pane, shown: &mut Shown) {
         ui.checkbox(&mut shown.marker, "Orientation marker");
         ui.checkbox(&mut shown.scale_bar, "Scale bar");
         ui.end_row();
-        ui.checkbox(&mut shown.color_bar, "Colour bar");
+        if pane.status.colored_layers().next().is_some() {
+            ui.checkbox(&mut shown.color_bar, "Colour bar");
+        }
         if slices::plane_of(pane.status).is_some() {
             ui.checkbox(&mut shown.crosshair, "Crosshair and probe");
         }
