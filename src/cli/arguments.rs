@@ -71,6 +71,11 @@ pub enum Action {
     Scene(SceneAction),
     /// Print a JSON Schema of scenes, for completion in editors
     Schema,
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Subcommand)]
@@ -127,6 +132,13 @@ impl Shared {
 /// Clap's global options would drop a `--set` before the command when another follows it.
 fn with_shared(command: clap::Command) -> clap::Command {
     Shared::augment_args(command).mut_subcommands(with_shared)
+}
+
+/// The script that completes the commands and options in a shell.
+pub fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut with_shared(Arguments::command()), "voxbench", &mut script);
+    String::from_utf8_lossy(&script).into()
 }
 
 /// Reads this process's arguments. Help and wrong usage end the process.

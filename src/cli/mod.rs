@@ -62,6 +62,7 @@ fn run(arguments: Arguments, context: &Context) -> Result<String> {
         Some(Action::Plugin(PluginAction::List)) => lists::plugins(context),
         Some(Action::Plugin(PluginAction::New(arguments))) => plugin::new(&arguments, context),
         Some(Action::Schema) => plugin::schema(context),
+        Some(Action::Completions { shell }) => Ok(arguments::completions(shell)),
         Some(Action::Presets { file }) => lists::presets(file.as_deref()),
         Some(Action::Scene(SceneAction::List)) => Ok(lists::scenes()),
         Some(Action::Scene(SceneAction::Show { name })) => lists::scene_text(&name),

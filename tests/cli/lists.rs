@@ -23,3 +23,13 @@ fn render_types_are_listed_and_a_broken_one_does_not_hide_the_others() {
     assert!(!names.contains(&"bad") && outcome.stderr.contains("plugin.yaml:1:"), "{outcome:?}");
     bench.run("plugin list --plugins nowhere").fails(2, &["nowhere"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_a_shared_option_after_a_command() {
+    let script = Bench::new().run("completions bash").succeeds().stdout;
+    let ask = "COMP_WORDS=(voxbench replay --adap); COMP_CWORD=2; _voxbench voxbench --adap replay; echo $COMPREPLY";
+    let answer =
+        std::process::Command::new("bash").args(["-c", &format!("{script}\n{ask}")]).output().unwrap();
+    assert_eq!(answer.stdout, b"--adapter\n");
+}
