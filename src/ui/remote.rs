@@ -109,7 +109,7 @@ impl Remote {
 
     /// Whether there are edits that no file has, counting those that a slow frame holds up.
     pub fn has_unsaved_work(&self) -> bool {
-        let is_work = |key: &String| !key.ends_with(".camera") && !key.ends_with(".size");
+        let is_work = |key: &String| ![".camera", ".size", ".time"].iter().any(|end| key.ends_with(end));
         self.snapshot.editing.unsaved || !self.typed_in.is_empty() || self.unanswered.keys().any(is_work)
     }
 

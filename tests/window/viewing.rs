@@ -141,6 +141,7 @@ fn the_slider_under_a_picture_sets_its_time_step() {
     let mut user = User::opens(&scene(&bench, ""), Options::default());
     let end = user.finds("Time of main").right_center() - vec2(2.0, 0.0);
     assert_eq!(user.clicks_at(end).status().scene.volumes["head"].time, 2);
+    assert!(!user.sees("Unsaved"));
 }
 
 #[test]

@@ -32,7 +32,8 @@ impl Worker {
         if sets_only(&["size"]) {
             return self.session.apply(command);
         }
-        let is_work = !sets_only(&["camera", "size"]);
+        let moves_in_time = values.keys().all(|key| key.starts_with("volumes.") && key.ends_with(".time"));
+        let is_work = !sets_only(&["camera", "size"]) && !moves_in_time;
         if values.keys().any(|key| key.split('.').next() == Some("timeline")) {
             let mut edited = before.clone();
             values.iter().try_for_each(|(key, value)| edited.set(key, value.clone(), None))?;
@@ -40,7 +41,7 @@ impl Worker {
         } else {
             let was_loading = self.session.is_loading();
             self.session.apply(command)?;
-            if self.session.is_loading() && !was_loading && !values.keys().all(|key| key.ends_with(".time")) {
+            if self.session.is_loading() && !was_loading && !moves_in_time {
                 self.keep_at_hand(before.clone());
             }
         }

@@ -9,7 +9,7 @@ const MAX_STEPS: usize = 200;
 /// How a live scene stands to its history and its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Editing {
-    /// Whether it has edits that no file has. Moved cameras and what a timeline did are not counted.
+    /// Whether it has edits that no file has. Cameras, time steps and what a timeline did are not counted.
     pub unsaved: bool,
     /// Whether there is a step to take back.
     pub can_undo: bool,

@@ -138,17 +138,16 @@ impl Worker {
             Need::Data => {
                 Some((end + (end - start).clamp(LOADING_PAUSE[0], LOADING_PAUSE[1]), Draw::Changed))
             }
-            _ if self.player.stepping.is_some() => self.next_step().map(|due| (due, Draw::Changed)),
             Need::Refine => Some((end.max(self.last_message) + REST, Draw::Refine)),
-            Need::Nothing => None,
+            // A loop has time for full quality.
+            Need::Nothing => self.next_step().map(|due| (due, Draw::Refine)),
         }
     }
 
-    /// When to go to the next time step. None is left before all of it has been drawn.
+    /// When to go to the next time step. None is left before its picture is final.
     fn next_step(&self) -> Option<Instant> {
-        let is_drawn = matches!(self.need(), Need::Refine | Need::Nothing);
-        let can_draw = !matches!(self.device, Health::Failed(_));
-        self.player.stepping.as_ref().filter(|_| is_drawn && can_draw).map(|(_, due)| *due)
+        let is_drawn = self.need() == Need::Nothing && !matches!(self.device, Health::Failed(_));
+        self.player.stepping.as_ref().filter(|_| is_drawn).map(|(_, due)| *due)
     }
 
     /// The loop ends on an error, and once its viewport has no time steps.

@@ -107,3 +107,24 @@ impl Percentiles {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::{self, Frame};
+
+    #[test]
+    fn a_long_table_is_ranked_a_row_at_a_time_and_replaced_as_a_whole() {
+        let (mut history, mut table) = (History::default(), Percentiles::default());
+        for index in 0..=2000 {
+            let (viewport, strategy) = ("main".into(), "full".into());
+            let row = session::Row { viewport, strategy, gpu_ms: index as f64, ..Default::default() };
+            history.record(&Frame { index, rows: vec![row], events: Vec::new() });
+        }
+        let medians = [100.0, 2000.0, 2000.0, 2000.0].map(|last| {
+            table.catch_up([0.0, last], &history);
+            (table.ends[1], table.rows[0].ms[2])
+        });
+        assert_eq!(medians, [(100.0, 50.0), (100.0, 50.0), (100.0, 50.0), (2000.0, 1000.0)]);
+    }
+}
