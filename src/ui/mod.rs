@@ -61,7 +61,8 @@ use crate::{Error, Result};
 /// Shows a scene until the user closes the window. A bad scene is refused before any window opens.
 pub fn run(document: Document, options: Options) -> Result<()> {
     let context = egui::Context::default();
-    let window = Window::new(document, options, &context)?;
+    // A software driver would otherwise take the cores from the interface.
+    let window = Window::new(document, Options { in_background: true, ..options }, &context)?;
     let window = match preferences::user_folder() {
         Some(folder) => window.remembering(folder),
         None => window,

@@ -19,6 +19,7 @@ use std::thread::JoinHandle;
 
 use glam::UVec2;
 use indexmap::IndexMap;
+use thread_priority::{ThreadPriority, ThreadPriorityValue};
 
 use self::inbox::{Inbox, Message};
 pub use self::player::Playback;
@@ -161,6 +162,9 @@ impl Outbox {
     }
 }
 
+/// Of 0 to 99; on Linux it is a niceness of 10.
+const BACKGROUND_PRIORITY: u8 = 22;
+
 fn crashed() -> Error {
     Error::Gpu("the renderer has crashed; standard error has the cause".into())
 }
@@ -186,12 +190,19 @@ impl Live {
         let inbox = Inbox::new(options.cancel.clone());
         let (messages, posts) = (inbox.sender(), outbox.clone());
         let (opened, opening) = channel();
-        let thread = std::thread::spawn(move || match Worker::open(&document, options, inbox, posts) {
-            Ok(worker) => {
-                _ = opened.send(Ok(worker.snapshot()));
-                worker.run();
+        let thread = std::thread::spawn(move || {
+            if options.in_background {
+                // Where the system refuses, input is only answered later.
+                _ = ThreadPriorityValue::try_from(BACKGROUND_PRIORITY)
+                    .map(|value| ThreadPriority::Crossplatform(value).set_for_current());
             }
-            Err(error) => _ = opened.send(Err(error)),
+            match Worker::open(&document, options, inbox, posts) {
+                Ok(worker) => {
+                    _ = opened.send(Ok(worker.snapshot()));
+                    worker.run();
+                }
+                Err(error) => _ = opened.send(Err(error)),
+            }
         });
         let live = Self { messages, outbox, sent: Ticket::default(), thread: Some(thread) };
         Ok((live, opening.recv().map_err(|_| crashed())??))
