@@ -1,6 +1,6 @@
 //! A finished picture, and its files.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use glam::UVec2;
@@ -80,14 +80,12 @@ impl Picture {
 
     /// Saves it in the format that the extension names. Only a PNG takes the background.
     pub fn save(&self, path: &Path, background: Option<[f32; 3]>) -> Result<()> {
-        let format = PictureFormat::of(path)?;
-        let written = std::fs::File::create(path).map(BufWriter::new).and_then(|mut file| {
-            match format {
-                PictureFormat::Png => self.write_png(&mut file, background)?,
-                PictureFormat::Npy => self.write_npy(&mut file)?,
-            }
-            file.flush()
-        });
-        written.map_err(|cause| Error::in_file(path, cause))
+        let mut content = Vec::new();
+        let encoded = match PictureFormat::of(path)? {
+            PictureFormat::Png => self.write_png(&mut content, background),
+            PictureFormat::Npy => self.write_npy(&mut content),
+        };
+        encoded.map_err(|cause| Error::in_file(path, cause))?;
+        crate::files::write_atomically(path, &content)
     }
 }

@@ -115,6 +115,9 @@ pub struct Shared {
     /// Read shaders/ and plugins/ from this source tree in place of the embedded ones
     #[arg(long, value_name = "DIR")]
     pub source: Option<PathBuf>,
+    /// Lose the device after this many submissions, to try how a script copes
+    #[arg(long, value_name = "N", hide_short_help = true, value_parser = clap::value_parser!(u32).range(1..))]
+    pub lose_device_after: Option<u32>,
 }
 
 impl Shared {
@@ -125,6 +128,7 @@ impl Shared {
             adapter: later.adapter.or(self.adapter),
             gpus: later.gpus.or(self.gpus),
             source: later.source.or(self.source),
+            lose_device_after: later.lose_device_after.or(self.lose_device_after),
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Choosing an adapter, opening it, and catching its errors.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use wgpu::{DeviceType, Features};
 
+use super::Losses;
 use super::timing::Stopwatch;
 use crate::strategy::Abilities;
 use crate::{Error, Result, suggest};
@@ -24,6 +26,8 @@ pub struct GpuOptions {
     pub no_optional_features: bool,
     /// The time that one submission should stay under, in place of the default for the adapter.
     pub submission_ms: Option<f64>,
+    /// When to lose a device on purpose.
+    pub losses: Losses,
 }
 
 /// An adapter and its limits.
@@ -114,12 +118,20 @@ pub struct Gpu {
     pub(super) sampler: wgpu::Sampler,
     pub(super) staging: Option<wgpu::Buffer>,
     pub(super) submission_ms: f64,
+    pub(super) losses: Losses,
     /// What its clock readings pass through.
     pub tape: crate::pacing::Tape,
     /// Devices with the same number share one adapter.
     pub adapter_number: usize,
     report: AdapterReport,
-    fault: Arc<OnceLock<String>>,
+    faults: Arc<Faults>,
+}
+
+/// The first of each kind since a device was opened.
+#[derive(Default)]
+struct Faults {
+    loss: OnceLock<String>,
+    error: OnceLock<String>,
 }
 
 impl Gpu {
@@ -165,12 +177,15 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::Gpu(format!("cannot open {}: {cause}", label(adapter))))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device
-            .on_uncaptured_error(Arc::new(move |error| _ = on_error.set(format!("the GPU failed: {error}"))));
-        device.set_device_lost_callback(move |_, message| {
-            _ = on_loss.set(format!("the GPU device was lost: {message}"))
+        let faults = Arc::new(Faults::default());
+        let (on_error, on_loss) = (faults.clone(), faults.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            _ = on_error.error.set(format!("the GPU failed: {error}"))
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            let message =
+                if reason == wgpu::DeviceLostReason::Destroyed { "it was destroyed" } else { &message };
+            _ = on_loss.loss.set(format!("the GPU device was lost: {message}"))
         });
 
         let report = AdapterReport::new(adapter, features);
@@ -201,8 +216,9 @@ impl Gpu {
             tape: Default::default(),
             adapter_number: number,
             submission_ms,
+            losses: options.losses.clone(),
             report,
-            fault,
+            faults,
         })
     }
 
@@ -212,12 +228,15 @@ impl Gpu {
     }
 
     /// Waits for all submitted work, and reports any fault since the device was opened.
-    pub(super) fn wait(&self) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
-        match (self.fault.get(), polled) {
+    pub(crate) fn wait(&self) -> Result<()> {
+        // wgpu panics if the driver reports the loss during the wait, which is where a hung GPU is reset.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
+        // Errors that only follow from a loss can arrive before the news of it.
+        match (self.faults.loss.get().or(self.faults.error.get()), polled) {
             (Some(fault), _) => Err(Error::Gpu(fault.clone())),
-            (None, Err(cause)) => Err(Error::Gpu(format!("the GPU does not answer: {cause}"))),
-            (None, Ok(_)) => Ok(()),
+            (None, Err(_)) => Err(Error::Gpu("the GPU device was lost".into())),
+            (None, Ok(Err(cause))) => Err(Error::Gpu(format!("the GPU does not answer: {cause}"))),
+            (None, Ok(Ok(_))) => Ok(()),
         }
     }
 

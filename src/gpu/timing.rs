@@ -108,6 +108,9 @@ impl Gpu {
         drop(bytes);
         readback.unmap();
         self.stopwatch.readback = Some(readback);
+        if self.losses.is_due() {
+            self.device.destroy();
+        }
         Ok((timing, words))
     }
 }

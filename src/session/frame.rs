@@ -80,6 +80,18 @@ impl Session {
     /// Draws a frame. Trouble with one viewport becomes one of [`Self::problems`], and the others go
     /// on; only a failed device or a cancellation is an error.
     pub fn draw(&mut self, draw: Draw) -> Result<Frame> {
+        let frame = self.draw_frame(draw);
+        // A lost device refuses to make anything, which would otherwise be blamed on the scene or a shader.
+        if (frame.is_err() || !self.reported_problems.is_empty())
+            && let Err(fault) = self.devices.iter().try_for_each(|device| device.gpu.wait())
+        {
+            self.viewports.values_mut().for_each(|state| state.problem = None);
+            return Err(fault);
+        }
+        frame
+    }
+
+    fn draw_frame(&mut self, draw: Draw) -> Result<Frame> {
         let draw = if std::mem::take(&mut self.refines) && draw == Draw::All { Draw::Settled } else { draw };
         if let Draw::Final(name) = draw {
             self.check_viewport(name)?;

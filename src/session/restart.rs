@@ -1,8 +1,9 @@
 //! Starting a scene afresh on devices that stay open, and standing in for another adapter.
 
+use super::state::Device;
 use super::{Session, Setup};
 use crate::Result;
-use crate::gpu::Store;
+use crate::gpu::{Gpu, Store};
 use crate::pacing::Tape;
 use crate::plugin::Registry;
 use crate::scene::Document;
@@ -43,6 +44,17 @@ impl Session {
         self.rebuild_reasons = [OPENED].into();
         (self.memory_limit, self.frame, self.last_frame_end, self.refines) = (u64::MAX, 0, None, false);
         self.reported_problems.clear();
+        Ok(())
+    }
+
+    /// Goes on with new devices after a loss. The scene and the voxels in host memory stay, so no file is needed.
+    pub fn reopen_devices(&mut self) -> Result<()> {
+        self.devices = Device::all(Gpu::open(&self.options.gpu)?, &self.registry);
+        self.adapter = self.devices[0].gpu.report().clone();
+        self.viewports.clear();
+        self.planner = Planner::default();
+        super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
+        self.rebuild_reasons = ["the device was opened again"].into();
         Ok(())
     }
 

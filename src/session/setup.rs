@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::resolved::Resolved;
-use super::volumes::{Opened, Opener};
+use super::volumes::{ChangedFiles, Opened, Opener};
 use crate::plugin::{Expectation, Registry};
 use crate::scene::{
     Camera, CameraSpec, Command, Document, Flaw, Paint, Scene, Timeline, VolumeSpec, below, require,
@@ -34,12 +34,21 @@ impl Setup {
 
     /// Like [`Self::new`], but keeps those volumes of an earlier scene whose files have not changed.
     pub fn succeeding(earlier: Option<&Self>, document: &Document, registry: &Registry) -> Result<Self> {
+        Self::succeeding_with(earlier, document, registry, ChangedFiles::Reopen)
+    }
+
+    pub(super) fn succeeding_with(
+        earlier: Option<&Self>,
+        document: &Document,
+        registry: &Registry,
+        changed: ChangedFiles,
+    ) -> Result<Self> {
         let unchanged = earlier.cloned().map(|mut earlier| {
             let (folder, is_same_file) =
                 (earlier.document.folder(), earlier.document.path() == document.path());
             earlier.volumes.retain(|name, opened| {
                 let stated = document.tree()["volumes"][name]["path"].as_str().map(Path::new);
-                opened.is_unchanged(folder)
+                (changed == ChangedFiles::Keep || opened.is_unchanged(folder))
                     && (is_same_file || !opened.added)
                     && (folder == document.folder() || opened.follow(folder, document.folder(), stated))
             });

@@ -14,6 +14,7 @@ use super::restart::{AdapterDefaults, OPENED};
 use super::settings::Settings;
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
+use super::volumes::ChangedFiles;
 use super::{SetStatus, Setup, Status, ViewportStatus};
 use crate::gpu::{AdapterReport, Canvas, Gpu, GpuOptions, Shaders, Store};
 use crate::plugin::{Locations, Registry};
@@ -46,6 +47,14 @@ pub(super) struct Device {
     pub gpu: Gpu,
     pub shaders: Shaders,
     pub store: Store,
+}
+
+impl Device {
+    pub fn all(gpus: Vec<Gpu>, registry: &Registry) -> Vec<Self> {
+        let device =
+            |gpu| Self { gpu, shaders: Shaders::new(registry.shaders().clone()), store: Store::default() };
+        gpus.into_iter().map(device).collect()
+    }
 }
 
 /// A scene on a device.
@@ -95,10 +104,8 @@ impl Session {
         let setup = Setup::new(document, &registry)?;
         let (mut stocks, mut planner) = (HashMap::new(), Planner::default());
         super::rebuild::restock(&mut stocks, &setup, &mut planner);
-        let device =
-            |gpu| Device { gpu, shaders: Shaders::new(registry.shaders().clone()), store: Store::default() };
         let (gpus, adapter) = open(&options.gpu)?;
-        let devices = gpus.into_iter().map(device).collect();
+        let devices = Device::all(gpus, &registry);
         Ok(Self {
             options,
             devices,
@@ -140,7 +147,11 @@ impl Session {
     /// Switches to another scene or another version of this one, or refuses it and changes nothing.
     /// Volumes and textures that both use are kept.
     pub fn replace(&mut self, document: &Document) -> Result<()> {
-        let setup = Setup::succeeding(Some(&self.setup), document, &self.registry)?;
+        self.replace_with(document, ChangedFiles::Reopen)
+    }
+
+    pub(super) fn replace_with(&mut self, document: &Document, changed: ChangedFiles) -> Result<()> {
+        let setup = Setup::succeeding_with(Some(&self.setup), document, &self.registry, changed)?;
         self.planner.ledger.note(Event::new(EventKind::Reload, "", document.path().display().to_string()));
         self.adopt(setup);
         Ok(())

@@ -14,6 +14,13 @@ use crate::{Error, Result};
 /// Volumes that a type added and no longer shows stay open up to this, so that going back reads nothing.
 const SPARE_BYTES: u64 = 2 << 30;
 
+/// What becomes of an open volume whose file has changed or gone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ChangedFiles {
+    Reopen,
+    Keep,
+}
+
 #[derive(Clone)]
 pub(super) struct Opened {
     pub spec: VolumeSpec,
@@ -27,6 +34,11 @@ fn modified(spec: &VolumeSpec, folder: &Path) -> Option<SystemTime> {
     folder.join(spec.path.as_ref()?).metadata().ok()?.modified().ok()
 }
 
+/// Without links and `..`, even if its last parts have been deleted.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)))
+}
+
 impl Opened {
     pub fn is_unchanged(&self, folder: &Path) -> bool {
         self.modified == modified(&self.spec, folder)
@@ -34,8 +46,7 @@ impl Opened {
 
     /// Takes the `path` that a scene in another folder has for it, if that leads to the same file.
     pub fn follow(&mut self, from: &Path, to: &Path, path: Option<&Path>) -> bool {
-        let real =
-            |folder: &Path, path: Option<&Path>| path.map(|path| folder.join(path).canonicalize().ok());
+        let real = |folder: &Path, path: Option<&Path>| path.map(|path| real_path(&folder.join(path)));
         let is_same = real(from, self.spec.path.as_deref()) == real(to, path) && real(to, path) != Some(None);
         self.spec.path = path.map(Into::into);
         is_same

@@ -7,6 +7,7 @@ use super::revisions::{Choice, Revisions, Travel};
 use super::worker::Worker;
 use crate::files::write_atomically;
 use crate::scene::{Command, Document, Timeline};
+use crate::session::volumes::ChangedFiles;
 use crate::{Error, Result};
 
 /// What a dotted key sets in a viewport, such as `camera`.
@@ -52,9 +53,13 @@ impl Worker {
     }
 
     /// Switches to another version of the scene, whose viewports stay as large as they are.
-    fn revise(&mut self, mut document: Document) -> Result<()> {
+    fn revise(&mut self, document: Document) -> Result<()> {
+        self.revise_with(document, ChangedFiles::Reopen)
+    }
+
+    fn revise_with(&mut self, mut document: Document, changed: ChangedFiles) -> Result<()> {
         document.copy_sizes(self.session.document().tree(), |size| !size.is_null())?;
-        self.switch_to(&document)
+        self.switch_with(&document, changed)
     }
 
     pub(super) fn rewrite(&mut self, text: &str) -> Result<()> {
@@ -88,10 +93,10 @@ impl Worker {
         wanted.copy_sizes(before.as_written().tree(), |size| !size.is_null())?;
         let refused = |cause| Error::input(format!("the scene was not saved: {cause}"));
         let file = wanted.as_file(path).map_err(refused)?;
-        // Only a scene that opens is written.
-        self.revise(file.clone()).map_err(refused)?;
+        // Only a scene that opens is written, but a volume that has gone meanwhile must not cost the edits.
+        self.revise_with(file.clone(), ChangedFiles::Keep).map_err(refused)?;
         if let Err(cause) = write_atomically(path, file.text().as_bytes()) {
-            self.switch_to(&before)?;
+            self.switch_with(&before, ChangedFiles::Keep)?;
             return Err(refused(cause));
         }
         self.revisions.note_file(&file, true);
@@ -163,9 +168,13 @@ impl Worker {
 
     /// Replaces the scene by another version of itself, keeping the old one at hand.
     pub(super) fn switch_to(&mut self, document: &Document) -> Result<()> {
+        self.switch_with(document, ChangedFiles::Reopen)
+    }
+
+    fn switch_with(&mut self, document: &Document, changed: ChangedFiles) -> Result<()> {
         let (timeline, before) = (Timeline::read(document)?, self.scene());
         let is_sound = self.session.load_failures().next().is_none();
-        self.session.replace(document)?;
+        self.session.replace_with(document, changed)?;
         if is_sound {
             self.keep_at_hand(before);
         }

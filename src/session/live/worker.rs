@@ -259,7 +259,7 @@ impl Worker {
             Request::NewStep => self.revisions.end_step(),
             Request::Travel(travel) => self.travel(travel)?,
             Request::Rewrite(text) => self.rewrite(&text)?,
-            Request::Save(path) => self.save(&path)?,
+            Request::Save(path) => self.save(&path).map(|()| self.retry_failed_device())?,
             Request::Resolve(choice) => self.resolve(choice)?,
             Request::Recover { path, base, text } => self.recover(&path, &base, &text)?,
             Request::Screenshot(shot) => {
@@ -314,8 +314,8 @@ impl Worker {
 
     fn reopen_device(&mut self) {
         self.saves = Saves::default();
-        match Session::open(self.session.document(), self.session.options.clone()) {
-            Ok(session) => (self.session, self.device) = (session, Health::Reopened),
+        match self.session.reopen_devices() {
+            Ok(()) => self.device = Health::Reopened,
             Err(error) => self.halt(error),
         }
     }
