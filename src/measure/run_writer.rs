@@ -16,6 +16,9 @@ use crate::session::{Frame, Row, Session};
 use crate::strategy::{Event, EventKind};
 use crate::{Error, Result};
 
+/// Readings serve only a run that gets its summary, so they need not outlive the process and are written in batches.
+const READINGS_PER_WRITE: usize = 512;
+
 /// A row of `forecasts.csv`, which exists where a scene watches predictors.
 #[derive(Serialize)]
 struct Watched {
@@ -45,6 +48,7 @@ pub(super) struct RunWriter<'a> {
     rows: Table<Row>,
     events: Table<Event>,
     timings: Table<TimingRow>,
+    unwritten_readings: Vec<(u64, Reading)>,
     forecasts: Option<Table<Watched>>,
     pub tally: Tally,
     trace: Trace,
@@ -68,6 +72,7 @@ impl<'a> RunWriter<'a> {
             rows,
             events: folder.table(EVENTS, &Event::new(EventKind::Problem, "", ""))?,
             timings: folder.table(TIMINGS, &TimingRow::default())?,
+            unwritten_readings: Vec::new(),
             forecasts: None,
             tally: Tally::new(play.timeline.frames()),
             trace: Trace::new(play.timeline.frames()),
@@ -77,7 +82,7 @@ impl<'a> RunWriter<'a> {
         })
     }
 
-    /// Writes the frame that was just drawn. Its rows come last, so a frame that has them has all else.
+    /// Writes the frame that was just drawn. Its rows come last, so a frame that has them has its pictures and events.
     pub fn add(&mut self, frame: &Frame, readings: &[Reading], session: &mut Session) -> Result<()> {
         for row in frame.rows.iter().filter(|_| self.keeps_pictures) {
             self.folder.write(&pictures::name(row.frame, &row.viewport), pictures::png(session, row)?)?;
@@ -87,13 +92,20 @@ impl<'a> RunWriter<'a> {
             self.forecasts = Some(self.folder.table(FORECASTS, example)?);
         }
         self.forecasts.iter_mut().try_for_each(|table| table.append(&watched))?;
-        let timings: Vec<_> = readings.iter().map(|&reading| TimingRow::new(frame.index, reading)).collect();
-        self.timings.append(&timings)?;
+        if self.unwritten_readings.len() >= READINGS_PER_WRITE {
+            self.write_readings()?;
+        }
         self.events.append(&frame.events)?;
         self.rows.append(&frame.rows)?;
+        self.unwritten_readings.extend(readings.iter().map(|&reading| (frame.index, reading)));
         self.tally.add(frame);
         self.trace.add(frame);
         Ok(())
+    }
+
+    fn write_readings(&mut self) -> Result<()> {
+        let readings = self.unwritten_readings.iter().map(|&(frame, reading)| TimingRow::new(frame, reading));
+        self.timings.append(&readings.collect::<Vec<_>>()).map(|()| self.unwritten_readings.clear())
     }
 
     /// Takes what is kept of the last pictures, unless an interruption left them half drawn.
@@ -109,11 +121,15 @@ impl<'a> RunWriter<'a> {
     /// Writes the summary and the report, also of a run that an error stopped. `complete` adds what
     /// only the caller knows.
     pub fn finish(
-        self,
+        mut self,
         provenance: Provenance,
         played: Result<()>,
         complete: impl FnOnce(Summary) -> Summary,
     ) -> Result<Summary> {
+        let played = match (self.write_readings(), played) {
+            (Err(unwritten), Ok(()) | Err(Error::Cancelled)) => Err(unwritten),
+            (_, played) => played,
+        };
         let stopped = played.as_ref().err().map(|error| match error {
             Error::Cancelled => "it was interrupted".into(),
             other => other.to_string(),
