@@ -2,6 +2,7 @@
 
 mod feed;
 mod frame;
+mod host_memory;
 mod live;
 mod pace;
 mod rebuild;

@@ -133,6 +133,10 @@ impl Stock {
             source.range = [self.landmarks.low, self.landmarks.top];
             return Step { source, feed: None, edited: false };
         }
+        if let Err(cause) = super::host_memory::check_fits(&source) {
+            source.load = Load::Failed(cause.to_string());
+            return Step { source, feed: None, edited: false };
+        }
         let loader = Loader::start(self.reader.clone(), time);
         let feed = match &spec.stream {
             Some(stream) => Feed::ReadingAhead(loader, source.volume.clone(), stream.clone()),

@@ -7,6 +7,7 @@ mod disk;
 #[path = "../window/fixtures.rs"]
 mod fixtures;
 mod lost_device;
+mod memory;
 #[allow(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../cli/program.rs"]
 mod program;
