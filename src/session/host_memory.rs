@@ -10,7 +10,8 @@ use crate::{Error, Result};
 
 /// All memory and swap. What is free at the moment would make runs differ.
 static CAPACITY: LazyLock<u64> = LazyLock::new(|| {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
     system.map_or(u64::MAX, |system| system.total_memory() + system.total_swap())
 });
 
