@@ -131,6 +131,7 @@ fn main() -> Result<()> {
         settle(harness);
         time(harness, tile, &mut next, frames);
     }
+    harness.step();
     let covered = harness.get_by_label_contains("over frames").value().unwrap_or_default();
     println!("\nThe table of percentiles says: {covered}");
     Ok(())

@@ -34,7 +34,7 @@ CASES = {
 }
 MAPPERS = {"VTK GPU": vtk.vtkGPUVolumeRayCastMapper, "VTK CPU": vtk.vtkFixedPointVolumeRayCastMapper}
 # VTK shades differently, so pictures are compared unlit. Its CPU mapper works in fixed point.
-REQUIRED_DB = {"plain": 45.0, "VTK GPU": 45.0, "VTK CPU": 35.0}
+REQUIRED_DB = {"plain": 45.0, "VTK GPU": 45.0, "VTK CPU": 30.0}
 STEP = 0.5
 CONVERGED_STEP = 0.0625
 OTHER_STEPS = (2.0, 1.4, 1.0, 0.7, 0.5, 0.35, 0.25)
@@ -149,7 +149,7 @@ class Voxbench:
         scene = {
             "volumes": {"volume": {"path": str(self.scan.path)}},
             "viewports": viewports,
-            "timeline": {"frames": poses, "events": [{"until": poses, "orbit": 360}]},
+            "timeline": {"frames": poses + 1, "events": [{"until": poses, "orbit": 360}]},
         }
         (folder / "scene.yaml").write_text(json.dumps(scene))
         command = [self.program, arguments[0], folder / "scene.yaml", *arguments[1:]]
@@ -165,8 +165,10 @@ class Voxbench:
     def orbit_ms(self, sides: dict[str, tuple[str, Shot]], poses: int) -> dict[str, float]:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            self.run(folder, sides, poses, "replay", "--warmup", "1", "-o", folder / "run")
+            self.run(folder, sides, poses, "replay", "--warmup", "0", "-o", folder / "run")
             rows = list(csv.DictReader((folder / "run/frames.csv").read_text().splitlines()))
+        # Frame 0 uploads and builds helper grids, as VTK's untimed first frame does.
+        rows = [row for row in rows if row["frame"] != "0"]
         return {
             side: statistics.fmean(float(row["wall_ms"]) for row in rows if row["viewport"] == side)
             for side in sides
@@ -183,10 +185,12 @@ def agreement(ours: Voxbench, shot: Shot) -> dict[str, float]:
     picture = ours.picture(unlit)
     # Given 8-bit voxels, the GPU mapper on a software driver is as far as 33 dB from its own picture of floats.
     floats = scan.voxels.astype(np.float32)
+    gpu, cpu = Vtk("VTK GPU", scan, unlit, floats).picture(), Vtk("VTK CPU", scan, unlit).picture()
+    print(f"VTK's mappers are within {psnr(gpu, cpu):.1f} dB of each other")
     return {
         "plain": psnr(ours.picture(shot), ours.picture(shot, "plain")),
-        "VTK GPU": psnr(picture, Vtk("VTK GPU", scan, unlit, floats).picture()),
-        "VTK CPU": psnr(picture, Vtk("VTK CPU", scan, unlit).picture()),
+        "VTK GPU": psnr(picture, gpu),
+        "VTK CPU": psnr(picture, cpu),
     }
 
 

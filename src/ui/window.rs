@@ -191,6 +191,10 @@ impl eframe::App for Window {
         }
         cards::show(ui.ctx(), pictures, &mut parts.remote, desk);
         desk.show(ui.ctx(), &mut parts.remote, &preferences.recent);
+        // A sheet is invisible on its first pass and still there on its last, and painting costs more than a pass.
+        if is_asking != (desk.sheet.is_some() || parts.remote.snapshot.editing.conflict) {
+            ui.ctx().request_discard("a sheet opened or closed");
+        }
         if !ui.input(|input| input.pointer.any_down() || input.is_scrolling()) {
             self.parts.remote.end_gesture();
             self.remember(ui.ctx());
