@@ -114,11 +114,11 @@ fn opacity_becomes_extinction_over_real_metres() {
     let (_bench, mut session) = haze(&["{}"]);
     let degree = METRES_PER_DEGREE / 100_000.0;
     let northwards = |session: &mut Session| ray(session, [1.0, 58.0, 5.0], [0.0, 1.0, 0.0]);
-    assert_within(optical_depth(northwards(&mut session)), 0.693_147 * 2.0 * degree, 2e-4);
+    assert_within(optical_depth(northwards(&mut session)), std::f64::consts::LN_2 * 2.0 * degree, 2e-4);
     // A degree of longitude is half as long here.
     assert_within(
         optical_depth(ray(&mut session, [-1.0, 60.0, 5.0], [1.0, 0.0, 0.0])),
-        0.693_147 * degree,
+        std::f64::consts::LN_2 * degree,
         2e-4,
     );
     assert_within(ray(&mut session, [1.0, 61.0 - 0.1 / degree, 5.0], [0.0, 1.0, 0.0])[3], 0.066_967, 2e-5);
@@ -135,7 +135,7 @@ fn opacity_becomes_extinction_over_real_metres() {
 fn extinctions_of_layers_add_up() {
     let (_bench, mut session) =
         haze(&["{}", "{extinction: visual}", "{scale: 0.5}", "{extinction: visual, scale: 0.2}"]);
-    let expected = (1.5 * 0.693_147 + 1.2 * 0.5) * 2.0 * METRES_PER_DEGREE / 100_000.0;
+    let expected = (1.5 * std::f64::consts::LN_2 + 1.2 * 0.5) * 2.0 * METRES_PER_DEGREE / 100_000.0;
     assert_within(optical_depth(ray(&mut session, [1.0, 58.0, 5.0], [0.0, 1.0, 0.0])), expected, 1e-3);
 }
 
