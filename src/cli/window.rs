@@ -21,7 +21,7 @@ pub fn run(scene: Option<&Path>, context: &Context) -> Result<String> {
 }
 
 #[cfg(not(feature = "gui"))]
-fn scrub(_: StoredRun, document: crate::scene::Document, options: Options) -> Result<()> {
+fn scrub(_: StoredRun, document: crate::scene::Document, options: crate::session::Options) -> Result<()> {
     open_window(document, options)
 }
 
