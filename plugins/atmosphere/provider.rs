@@ -1,8 +1,8 @@
 //! The strategies: the grids as they are, thinned out, or resampled, each also with the interaction step.
 
 use voxbench::plugin::{
-    Compute, LightShaders, LightVolume, NO_VALUES, Request, Role, SetSpec, Strategy, distance_map_from,
-    in_texels, mixing, mixtures, visible_values,
+    Compute, LightShaders, LightVolume, Request, Role, SetSpec, Strategy, distance_map_from, layer_intervals,
+    mixing, mixtures,
 };
 
 use super::axes;
@@ -89,13 +89,7 @@ fn strategy(
 
 /// The distance map over the blocks of the viewport's box.
 fn distances(request: &Request, fields: Program) -> SetSpec {
-    let (mut intervals, mut spans) = (vec![NO_VALUES], Vec::new());
-    for index in 0..request.view.layers.len() {
-        let (layer, first) = (request.of_layer(index), intervals.len() as u32);
-        let encoding = fields.encoding_of(&layer);
-        intervals.extend(in_texels(&visible_values(&layer), &encoding));
-        spans.extend([first, intervals.len() as u32]);
-    }
+    let (intervals, spans) = layer_intervals(request, |layer| fields.encoding_of(layer));
     let program = fields.with_ranges();
     let mut marks = program.compute("atmosphere::fill_marks");
     // Colours do not decide what is skipped.

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use voxbench::formats::labels::{self, Label};
+use voxbench::plugin::MAX_OPACITY;
 use voxbench::plugin::Stage;
 use voxbench::scene::{Flaw, VolumeSpec, check_color, require};
 
 const DEFAULT_OPACITY: f32 = 0.8;
-/// Opacity 1 would be infinite extinction.
-const MAX_OPACITY: f32 = 0.9999;
 /// In turns of the colour wheel. It keeps the hues of near numbers far apart.
 const GOLDEN_ANGLE: f64 = 0.381_966_011;
 

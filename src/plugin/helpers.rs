@@ -10,7 +10,7 @@ use crate::strategy::{Compute, Encoding, Fill, Pass, SetSpec};
 /// Voxels along the edge of a block, as in `shaders/skipping.wgsl`.
 pub const BLOCK: u32 = 4;
 /// A buffer cannot be empty, so a list of intervals starts with one that is.
-pub const NO_VALUES: [f32; 2] = [f32::MAX, f32::MIN];
+pub(super) const NO_VALUES: [f32; 2] = [f32::MAX, f32::MIN];
 const DISTANCES: &str = "voxbench::fill_distances";
 
 /// The bytes of [`block_ranges`] and [`distance_map`] for a grid.
@@ -58,7 +58,7 @@ pub fn distance_map_from(name: String, dims: UVec3, mut marks: Compute) -> SetSp
 }
 
 /// Intervals of physical values as `fill_distances::meets_interval` reads them.
-pub fn in_texels(intervals: &[[f64; 2]], encoding: &Encoding) -> impl Iterator<Item = [f32; 2]> {
+pub(super) fn in_texels(intervals: &[[f64; 2]], encoding: &Encoding) -> impl Iterator<Item = [f32; 2]> {
     intervals.iter().map(|interval| {
         let [a, b] = interval.map(|end| encoding.texel(end).clamp(-3e38, 3e38) as f32);
         [a.min(b), a.max(b)]

@@ -6,7 +6,7 @@ use glam::UVec3;
 
 use super::helpers::{NO_VALUES, distance_map_from, in_texels, skipping_bytes};
 use super::{Request, block_ranges, finest_grid};
-use crate::strategy::{Compute, Pass, Role, SetSpec, Strategy, reduction_factors};
+use crate::strategy::{Compute, Encoding, Pass, Role, SetSpec, Strategy, reduction_factors};
 
 /// The most layers that `shaders/layers.wgsl` reads.
 pub const MAX_LAYERS: usize = 6;
@@ -17,11 +17,25 @@ pub fn layer_variable(stem: &str, index: usize) -> String {
 }
 
 /// The open intervals of physical values outside which the request's first layer shows nothing.
-pub fn visible_values(request: &Request) -> Vec<[f64; 2]> {
+fn visible_values(request: &Request) -> Vec<[f64; 2]> {
     match request.view.layers.first().and_then(|layer| layer.isosurface) {
         Some(surface) => vec![request.encoding().around(surface.value)],
         None => request.ramps().visible,
     }
+}
+
+/// The texels that show, as `fill_distances::meets_interval` reads them, and each layer's first and end among those.
+pub fn layer_intervals(
+    request: &Request,
+    encoding_of: impl Fn(&Request) -> Encoding,
+) -> (Vec<[f32; 2]>, Vec<[u32; 2]>) {
+    let (mut intervals, mut spans) = (vec![NO_VALUES], Vec::new());
+    for index in 0..request.view.layers.len() {
+        let (layer, first) = (request.of_layer(index), intervals.len() as u32);
+        intervals.extend(in_texels(&visible_values(&layer), &encoding_of(&layer)));
+        spans.push([first, intervals.len() as u32]);
+    }
+    (intervals, spans)
 }
 
 /// A strategy that binds one set of voxels per layer, for a shader that calls `mixing::mixed`.
@@ -83,12 +97,11 @@ fn distances(request: &Request, voxels: &[Arc<SetSpec>], grid: UVec3) -> SetSpec
 
 /// The first pass of a [`distance_map_from`], which marks the blocks in which a layer shows.
 pub fn layer_marks(request: &Request, voxels: &[Arc<SetSpec>], grid: UVec3) -> Compute {
-    let (mut intervals, mut grids, mut inputs) = (vec![NO_VALUES], Vec::new(), Vec::new());
-    for (index, set) in voxels.iter().enumerate() {
-        let (layer, first) = (request.of_layer(index), intervals.len() as u32);
-        intervals.extend(in_texels(&visible_values(&layer), &layer.encoding()));
+    let (intervals, spans) = layer_intervals(request, |layer| layer.encoding());
+    let (mut grids, mut inputs) = (Vec::new(), Vec::new());
+    for (index, (set, [first, end])) in voxels.iter().zip(spans).enumerate() {
         let [x, y, z] = set.dims.as_vec3().to_array().map(f32::to_bits);
-        grids.extend([x, y, z, first, intervals.len() as u32, 0, 0, 0]);
+        grids.extend([x, y, z, first, end, 0, 0, 0]);
         inputs.push((layer_variable("ranges", index), block_ranges(set).into()));
     }
     let mut marks = request.compute("voxbench::fill_layer_marks", grid);

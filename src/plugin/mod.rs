@@ -24,10 +24,8 @@ mod template;
 pub use api::{Candidate, FrameRecord, RenderType, Request};
 pub use files::Folder;
 pub use grids::{Grids, Skipping, finest_grid};
-pub use helpers::{
-    BLOCK, NO_VALUES, block_ranges, distance_map, distance_map_from, in_texels, stored_gradients,
-};
-pub use layers::{MAX_LAYERS, layer_marks, layer_variable, mixing, mixtures, visible_values};
+pub use helpers::{BLOCK, block_ranges, distance_map, distance_map_from, stored_gradients};
+pub use layers::{MAX_LAYERS, layer_intervals, layer_marks, layer_variable, mixing, mixtures};
 pub use legend::{Legend, LegendEntry, Locate, Sight};
 pub use light::{Light, LightShaders, LightVolume};
 pub use manifest::{Manifest, Reads};
@@ -41,7 +39,7 @@ pub use wgpu::TextureFormat;
 
 pub use crate::pacing::{Change, Controller, Forecast, Predictor, Setting, Steering, Work};
 pub use crate::strategy::{
-    AreaIndex, Binding, Compute, Dispatch, Driver, Encoding, Fill, Layer, Load, Moment, Narrowing, Outcome,
-    Pass, Profile, QualityRecord, Ramps, Region, Role, SetSpec, Source, Staged, State, Strategy, Update,
-    Verdict, View, Write,
+    AreaIndex, Binding, Compute, Dispatch, Driver, Encoding, Fill, Layer, Load, MAX_OPACITY, Moment,
+    Narrowing, Outcome, Pass, Profile, QualityRecord, Ramps, Region, Role, SetSpec, Source, Staged, State,
+    Strategy, Update, Verdict, View, Write,
 };

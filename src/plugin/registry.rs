@@ -12,6 +12,7 @@ use super::manifest::SharedParams;
 use super::script::{self, Script, Scripted};
 use super::sets::{Scope, WithSets, check_sets};
 use super::{Folder, Manifest, RenderType};
+use crate::files::folder_of;
 use crate::gpu::{ShaderFile, ShaderFiles};
 use crate::pacing::Parts;
 use crate::scene::{Document, ProfileName};
@@ -49,7 +50,7 @@ impl Locations {
 
     /// Adds the plug-in in whose folder a scene file lies, if it lies in one.
     pub fn for_scene(mut self, scene: &Document) -> Self {
-        let folder = Some(scene.folder()).filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(scene.path());
         let is_new = !self.plugin_folders.iter().any(|known| known == folder);
         if scene.is_on_disk() && is_new && folder.join(MANIFEST).exists() {
             self.plugin_folders.push(folder.into());

@@ -26,7 +26,7 @@ pub use offer::{Binding, Dispatch, Driver, Moment, Outcome, Role, Strategy, Upda
 pub use planner::{Demand, Held, Plan, Planner, Provide};
 pub use profile::{Abilities, Profile};
 pub use quality::{QualityRecord, State, Verdict, reduction_factors};
-pub use ramps::{Ramp, Ramps};
+pub use ramps::{MAX_OPACITY, Ramp, Ramps};
 pub use set::{Compute, Defines, Fill, Pass, SetKey, SetSpec};
 pub use source::{Load, Source, SourceId};
 pub use view::{Layer, Staged, View};

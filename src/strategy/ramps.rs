@@ -4,7 +4,7 @@ use super::Encoding;
 use crate::scene::{Point, Transfer};
 
 /// Opacity 1 would be infinite extinction.
-const MAX_OPACITY: f32 = 0.9999;
+pub const MAX_OPACITY: f32 = 0.9999;
 
 /// A linear change from whatever came before to `to`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -88,7 +88,7 @@ impl Predictor for Hybrid {
             pixels_per_voxel: f64::from(view.size.y) * spacing / view.camera.height_at_target(),
             pixels: view.size.element_product().into(),
             step,
-            diagonal: 2.0 * grid.radius() / spacing,
+            diagonal: grid.steps_across(),
         });
     }
 
