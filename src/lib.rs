@@ -9,6 +9,7 @@ extern crate self as voxbench;
 
 pub mod cli;
 pub mod conformance;
+mod distribution;
 mod error;
 pub mod files;
 pub mod formats;

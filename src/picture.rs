@@ -1,10 +1,12 @@
 //! A finished picture, and its files.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use glam::UVec2;
 use npyz::WriterBuilder;
+use rayon::prelude::*;
 
 use crate::{Error, Result};
 
@@ -49,6 +51,16 @@ impl Picture {
         let channels = self.pixels.iter().zip(&other.pixels).flat_map(|(a, b)| a[..3].iter().zip(b));
         let squared: f64 = channels.map(|(a, b)| f64::from(a - b).powi(2)).sum();
         -10.0 * (squared / (3 * self.pixels.len()) as f64).log10()
+    }
+
+    /// The largest difference in some channels from a picture of the same size. It is NaN where only one has a NaN.
+    pub fn largest_difference(&self, other: &Self, channels: Range<usize>) -> f64 {
+        assert_eq!(self.size, other.size, "picture sizes");
+        let differences = self.pixels.par_iter().zip(&other.pixels).flat_map_iter(|(a, b)| {
+            let unequal = channels.clone().filter(|&channel| a[channel].to_bits() != b[channel].to_bits());
+            unequal.map(|channel| (f64::from(a[channel]) - f64::from(b[channel])).abs())
+        });
+        differences.max_by(f64::total_cmp).unwrap_or(0.0)
     }
 
     /// Writes a PNG with straight alpha, or an opaque one over `background`.

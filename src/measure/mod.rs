@@ -1,7 +1,6 @@
 //! Replays, and the files that they leave: tables, a summary and a report.
 
 pub mod compare;
-mod distribution;
 mod held;
 mod holding;
 pub(crate) mod output;
@@ -22,7 +21,7 @@ mod timings;
 mod what_if;
 mod whole_file;
 
-pub use distribution::Distribution;
+pub use crate::distribution::Distribution;
 pub use holding::{Forecast, Holding};
 pub use provenance::{DataHash, Provenance};
 pub use replay::{Method, Replay};

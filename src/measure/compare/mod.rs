@@ -23,7 +23,7 @@ pub use deviation::Deviation;
 pub use gate::{Counter, Divergence, Gate, Passage};
 pub use interval::Interval;
 pub use limits::{Limits, not_negative};
-pub use metrics::{ErrorMap, ImageError, flip, max_error, ssim};
+pub use metrics::{ErrorMap, ImageError, flip, ssim};
 pub use poses::Poses;
 pub use reference::{CONVERGED_PSNR, Convergence, Halving, Reference};
 pub use stored::{as_in_png, read_picture};

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::distribution::Distribution;
 use crate::gpu::Canvas;
 use crate::pacing::PixelBox;
 use crate::scene::{Device, Viewport};
@@ -56,14 +57,13 @@ impl Effect {
     }
 }
 
-fn median(sorted: &[f64]) -> f64 {
-    sorted[sorted.len() / 2]
+fn median(times: &[f64]) -> f64 {
+    Distribution::of(times.into()).map_or(f64::NAN, |spread| spread.p50)
 }
 
 fn difference(a: &Picture, b: &Picture) -> Option<(f64, f32)> {
-    let channels = a.pixels.as_flattened().iter().zip(b.pixels.as_flattened());
-    let errors = channels.filter(|(a, b)| a.to_bits() != b.to_bits()).map(|(a, b)| (a - b).abs());
-    errors.max_by(f32::total_cmp).filter(|&largest| largest != 0.0).map(|largest| (a.psnr(b), largest))
+    let largest = a.largest_difference(b, 0..4);
+    (largest != 0.0).then(|| (a.psnr(b), largest as f32))
 }
 
 /// All that decides a picture and is not in a plug-in's files.

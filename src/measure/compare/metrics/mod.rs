@@ -41,8 +41,8 @@ impl ImageError {
             psnr: a.psnr(b),
             ssim: ssim(a, b),
             flip: map.mean(),
-            max_error: max_error(a, b),
-            max_alpha_error: largest_difference(a, b, 3..4),
+            max_error: a.largest_difference(b, 0..3),
+            max_alpha_error: a.largest_difference(b, 3..4),
         };
         Ok((error, map))
     }
@@ -84,20 +84,4 @@ pub(super) fn check_comparable(a: &Picture, b: &Picture) -> Result<()> {
             Err(Error::input(format!("the {which} picture is not finite in column {column} of row {row}")))
         })
     })
-}
-
-/// The largest difference in red, green or blue between pictures of one size.
-pub fn max_error(a: &Picture, b: &Picture) -> f64 {
-    largest_difference(a, b, 0..3)
-}
-
-fn largest_difference(a: &Picture, b: &Picture, channels: std::ops::Range<usize>) -> f64 {
-    assert_eq!(a.size, b.size, "picture sizes");
-    let of_pixel = |(a, b): (&[f32; 4], &[f32; 4])| {
-        channels
-            .clone()
-            .map(|channel| (f64::from(a[channel]) - f64::from(b[channel])).abs())
-            .fold(0.0, f64::max)
-    };
-    a.pixels.par_iter().zip(&b.pixels).map(of_pixel).reduce(|| 0.0, f64::max)
 }

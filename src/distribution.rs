@@ -39,7 +39,7 @@ impl Distribution {
     }
 
     /// The same from at least one value, each of which can be had by its rank from 0.
-    pub(super) fn of_ranked(count: usize, sum: f64, mut at_rank: impl FnMut(usize) -> f64) -> Self {
+    pub(crate) fn of_ranked(count: usize, sum: f64, mut at_rank: impl FnMut(usize) -> f64) -> Self {
         let percentile = |percent: f64| {
             let rank = (count - 1) as f64 * percent / 100.0;
             let (below, above) = (at_rank(rank as usize), at_rank(rank.ceil() as usize));
