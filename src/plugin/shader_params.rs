@@ -43,7 +43,7 @@ impl ShaderParams {
             };
             let alignment = 4 * words.len().next_power_of_two();
             laid_out.bytes.resize(laid_out.bytes.len().next_multiple_of(alignment), 0);
-            laid_out.bytes.extend(bytemuck::cast_slice(&words));
+            laid_out.bytes.extend_from_slice(bytemuck::cast_slice(&words));
             fields += &format!("    {name}: {wgsl_type},\n");
         }
         // A last field, since a struct cannot be empty.

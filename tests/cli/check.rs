@@ -1,6 +1,5 @@
 //! `voxbench check`.
 
-use crate::program::slab;
 use crate::support::Bench;
 
 #[test]
@@ -19,5 +18,6 @@ fn every_built_in_scene_passes_by_name_and_as_printed() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_scene_needs_no_gpu() {
-    assert_eq!(slab("").run_without_gpu("check scene.yaml").succeeds().stdout, "scene.yaml: ok\n");
+    let bench = crate::program::slab("");
+    assert_eq!(bench.run_without_gpu("check scene.yaml").succeeds().stdout, "scene.yaml: ok\n");
 }
