@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{check, compare, gate, info, plugin, render, replay, reproduce, sweep, what_if};
@@ -18,6 +19,27 @@ Examples:
 
 Exit status: 0 done, 1 a check failed, 2 bad input, 3 no usable GPU or the device was lost,
 130 interrupted.";
+const MERGE_EXAMPLES: &str = "\
+Examples:
+  voxbench merge steps                      shards that wrote into one folder
+  voxbench merge steps from-a from-b        shards that wrote into their own";
+const PLUGIN_EXAMPLES: &str = "\
+Examples:
+  voxbench plugin list --plugins my-plugins
+  voxbench plugin new x-ray";
+const PRESETS_EXAMPLES: &str = "\
+Examples:
+  voxbench presets
+  voxbench presets presets.xml";
+const SCENE_EXAMPLES: &str = "\
+Examples:
+  voxbench scene list
+  voxbench scene show head > my.yaml";
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  voxbench completions bash > ~/.local/share/bash-completion/completions/voxbench
+  voxbench completions fish > ~/.config/fish/completions/voxbench.fish
+  voxbench completions zsh > _voxbench      in a folder of $fpath";
 
 /// A research workbench for volume rendering. Without a command it opens the window.
 #[derive(Parser)]
@@ -45,6 +67,7 @@ pub enum Action {
     /// Measure every combination of an experiment's factors
     Sweep(sweep::Arguments),
     /// Join the shards of a sweep into one table and report
+    #[command(after_help = MERGE_EXAMPLES)]
     Merge(sweep::MergeArguments),
     /// Work out a timeline's uploads and quality under other budgets and eviction policies, without a GPU
     WhatIf(what_if::Arguments),
@@ -53,25 +76,29 @@ pub enum Action {
     /// Validate a scene, an experiment or a plug-in folder without measuring
     Check(check::Arguments),
     /// List the GPUs and their limits, the default one first
+    #[command(after_help = "Examples:\n  voxbench adapters --json")]
     Adapters {
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
     /// List the render types, or start a new one
-    #[command(subcommand)]
+    #[command(subcommand, after_help = PLUGIN_EXAMPLES)]
     Plugin(PluginAction),
     /// List the built-in transfer functions, or those in a file
+    #[command(after_help = PRESETS_EXAMPLES)]
     Presets {
         /// A preset file of 3D Slicer, ParaView or Inviwo
         file: Option<PathBuf>,
     },
     /// List and print the built-in scenes
-    #[command(subcommand)]
+    #[command(subcommand, after_help = SCENE_EXAMPLES)]
     Scene(SceneAction),
     /// Print a JSON Schema of scenes, for completion in editors
+    #[command(after_help = "Examples:\n  voxbench schema --plugins x-ray > scene.schema.json")]
     Schema,
     /// Print a script that completes these commands in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -81,6 +108,7 @@ pub enum Action {
 #[derive(Subcommand)]
 pub enum PluginAction {
     /// List the render types with their parameters
+    #[command(after_help = PLUGIN_EXAMPLES)]
     List,
     /// Write a small working render type with an example scene
     New(plugin::NewArguments),
@@ -89,8 +117,10 @@ pub enum PluginAction {
 #[derive(Subcommand)]
 pub enum SceneAction {
     /// List the built-in scenes, whose names may stand wherever a scene file can
+    #[command(after_help = SCENE_EXAMPLES)]
     List,
     /// Print a built-in scene's YAML
+    #[command(after_help = SCENE_EXAMPLES)]
     Show {
         /// The scene's name
         name: String,
@@ -151,7 +181,7 @@ pub fn parse() -> (Arguments, Shared) {
     let matches = command.get_matches_mut();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if arguments.scene.is_some() && arguments.action.is_some() {
-        command.error(clap::error::ErrorKind::ArgumentConflict, "name the scene after the command").exit();
+        command.error(ErrorKind::ArgumentConflict, "name the scene after the command").exit();
     }
     let levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
     let shared = levels.map(|level| Shared::from_arg_matches(level).unwrap_or_else(|error| error.exit()));

@@ -26,7 +26,9 @@ impl Context {
             count: shared.gpus.unwrap_or(1).into(),
             ..GpuOptions::default()
         };
-        shared.lose_device_after.inspect(|&submissions| gpu.losses.after(submissions));
+        if let Some(submissions) = shared.lose_device_after {
+            gpu.losses.after(submissions);
+        }
         Self { assignments: shared.set, options: Options { gpu, locations, ..Options::default() } }
     }
 

@@ -5,6 +5,7 @@ mod camera_paths;
 mod check;
 mod compare;
 mod gate;
+mod help;
 mod info;
 mod lists;
 mod presets;
