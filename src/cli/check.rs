@@ -2,16 +2,16 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::scan::scan;
-use super::{Context, plugin, sweep};
-use crate::Result;
+use super::{Context, console, sweep};
 use crate::measure::Experiment;
-use crate::plugin::Registry;
+use crate::plugin::{Folder, Registry};
 use crate::scene::Document;
 use crate::session::Setup;
 use crate::volume::Statistics;
+use crate::{Error, Result, conformance};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,7 +33,7 @@ pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> 
     let mut scanned = HashMap::new();
     let mut detail = String::new();
     if is_plugin {
-        plugin::check(path, context)?;
+        check_plugin(path, context)?;
     } else if let Some(file) = Document::open(path).ok().filter(Experiment::is_one) {
         let experiment = sweep::checked(file, context, |setup| scan_volumes(setup, &mut scanned))?;
         detail = format!(" ({} combinations, {} runs)", experiment.combinations(), experiment.runs());
@@ -43,6 +43,47 @@ pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> 
         scan_volumes(&Setup::new(&document, &registry)?, &mut scanned)?;
     }
     Ok(format!("{}: ok{detail}\n", path.display()))
+}
+
+/// Prints a line per check as it ends.
+fn check_plugin(folder: &Path, context: &Context) -> Result<()> {
+    let mut options = context.options.clone();
+    let name = Folder::Disk(folder.into()).name();
+    let is_compiled_in = options.locations.compiled.iter().any(|(known, _)| *known == name);
+    if folder.join("Cargo.toml").exists() && !is_compiled_in {
+        let advice = "this program lacks its Rust code; in that folder, run `cargo run --release -- check .`";
+        return Err(Error::in_file(folder, advice));
+    }
+    // Otherwise a built-in type's folder would clash with the embedded copy of itself.
+    options.locations.source = options.locations.source.or_else(|| source_tree_around(folder));
+    if folder.join("mod.rs").exists() {
+        console::say("mod.rs is not read: the checks run the Rust code that this program was built with.");
+    }
+
+    let mut printed = Ok(());
+    let findings = conformance::check(folder, options, |finding| {
+        let (verdict, text) = match &finding.outcome {
+            Ok(covered) => ("ok", covered),
+            Err(cause) => ("FAILED", cause),
+        };
+        if printed.is_ok() {
+            printed = console::print(&format!("{verdict:<7}{:<13}{text}\n", finding.check));
+        }
+    })?;
+    printed?;
+    let failed: Vec<_> =
+        findings.iter().filter(|finding| finding.outcome.is_err()).map(|finding| finding.check).collect();
+    if failed.is_empty() {
+        return Ok(());
+    }
+    Err(Error::Failed(format!("{} failed these checks: {}", folder.display(), failed.join(", "))))
+}
+
+/// The source tree of voxbench in whose `plugins` a folder lies.
+fn source_tree_around(folder: &Path) -> Option<PathBuf> {
+    let folder = folder.canonicalize().ok()?;
+    let tree = folder.parent().filter(|parent| parent.ends_with("plugins"))?.parent()?;
+    tree.join("shaders/march.yaml").exists().then(|| tree.into())
 }
 
 /// Reads a scene's volume files through, unless they are among the `scanned` ones of another combination.

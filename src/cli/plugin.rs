@@ -1,10 +1,10 @@
-//! `voxbench plugin new`, `check PLUGIN_DIR` and `schema`.
+//! `voxbench plugin new` and `schema`.
 
 use std::path::{Path, PathBuf};
 
 use super::{Context, console};
 use crate::plugin::{Language, Registry, scene_schema, write_template};
-use crate::{Error, Result, conformance};
+use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,29 +55,8 @@ fn source_tree(named: Option<&Path>) -> Result<PathBuf> {
     let tree = named.unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")));
     let advice =
         "a compiled type needs the source tree of voxbench, and this is none; name it with --source DIR";
-    let found = tree.canonicalize().ok().filter(|tree| tree.join("Cargo.toml").exists());
+    let found = std::path::absolute(tree).ok().filter(|tree| tree.join("src/plugin").is_dir());
     found.ok_or_else(|| Error::in_file(tree, advice))
-}
-
-/// Prints a line per check as it ends.
-pub fn check(folder: &Path, context: &Context) -> Result<()> {
-    let mut printed = Ok(());
-    let findings = conformance::check(folder, context.options.clone(), |finding| {
-        let (verdict, text) = match &finding.outcome {
-            Ok(covered) => ("ok", covered),
-            Err(cause) => ("FAILED", cause),
-        };
-        printed = console::print(&format!("{verdict:<7}{:<13}{text}\n", finding.check));
-    })?;
-    printed?;
-    let failed: Vec<_> =
-        findings.iter().filter(|finding| finding.outcome.is_err()).map(|finding| finding.check).collect();
-    match failed.is_empty() {
-        true => Ok(()),
-        false => {
-            Err(Error::Failed(format!("{} failed these checks: {}", folder.display(), failed.join(", "))))
-        }
-    }
 }
 
 pub fn schema(context: &Context) -> Result<String> {

@@ -45,5 +45,5 @@ fn compare(trial: &mut Trial, name: &str, values: &[Value]) -> Result<()> {
         let claim = format!("`{name}` is declared exact, but from {} to {value}", values[0]);
         trial.require_same(&expected, &found).map_err(during(claim))?;
     }
-    trial.set_param(name, ()).map(drop)
+    trial.set_param(name, trial.first_value(name).clone()).map(drop)
 }

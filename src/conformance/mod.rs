@@ -52,11 +52,11 @@ pub fn check(
     manifest.metadata().map_err(|cause| Error::in_file(&manifest, cause))?;
     options.locations.plugin_folders.insert(0, folder.into());
     let name = Folder::Disk(folder.into()).name();
-    Registry::load(&options.locations)?.get(&name)?;
+    let plugin = Registry::load(&options.locations)?.get(&name)?;
 
     let (mut findings, mut reusable) = (Vec::new(), None);
     for (check, run) in CHECKS {
-        let mut trial = reusable.take().map_or_else(|| Trial::open(&name, options.clone()), Ok)?;
+        let mut trial = reusable.take().map_or_else(|| Trial::open(&plugin, options.clone()), Ok)?;
         let ran = catch_unwind(AssertUnwindSafe(|| trial.reset().and_then(|()| run(&mut trial))));
         let outcome = match ran {
             Ok(Ok(covered)) => Ok(covered),

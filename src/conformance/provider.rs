@@ -1,6 +1,6 @@
 //! The host asks a provider many times while it divides the budget, and relies on equal answers.
 
-use super::trial::{Trial, require};
+use super::trial::{Trial, VIEWPORT, require};
 use crate::Result;
 use crate::plugin::{Request, Strategy, View};
 
@@ -9,7 +9,7 @@ const SHARES: [u64; 5] = [1 << 30, 1 << 18, 1 << 16, 1 << 12, 0];
 pub fn repeats(trial: &mut Trial) -> Result<String> {
     trial.picture()?;
     let provide = |view: View, share| trial.plugin.code.provide(&Request { view, share });
-    let ask = |share| trial.session.with_view("main", |view| provide(view, share)).unwrap_or_default();
+    let ask = |share| trial.session.with_view(VIEWPORT, |view| provide(view, share)).unwrap_or_default();
     let first = SHARES.map(ask);
     // In the other order, so that an answer that depends on the question before shows too.
     for (share, first) in SHARES.into_iter().zip(first).rev() {

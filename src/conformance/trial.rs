@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::formats::Generator;
-use crate::plugin::{Plugin, Reads, Registry};
+use crate::plugin::{Plugin, Reads};
 use crate::scene::{Command, Document};
 use crate::session::{Draw, Options, Session, ViewportStatus};
 use crate::{Error, Picture, Result};
 
-const VIEWPORT: &str = "main";
+pub const VIEWPORT: &str = "main";
 /// No edge is a multiple of a block or a tile, so that the partial ones are drawn too.
 const SCENE: &str = "
 volumes: {trial: {generate: phantom, dims: [37, 41, 34]}}
@@ -28,14 +28,13 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn open(name: &str, options: Options) -> Result<Self> {
+    pub fn open(Plugin { name, manifest, .. }: &Plugin, options: Options) -> Result<Self> {
         let mut scene = Document::parse(SCENE, Path::new("the trial scene"))?;
         scene.set("viewports.main.type", json!(name), None)?;
-        let plugin = Registry::load(&options.locations)?.get(name)?;
-        if plugin.manifest.reads == Reads::Labels {
+        if manifest.reads == Reads::Labels {
             scene.set("volumes.trial.generate", json!(Generator::PhantomLabels), None)?;
         }
-        scene.set("viewports.main.params", json!(plugin.manifest.trial), None)?;
+        scene.set("viewports.main.params", json!(manifest.trial), None)?;
         let session = Session::open(&scene, options)?;
         Ok(Self { plugin: session.registry().get(name)?, session, scene })
     }
@@ -52,6 +51,12 @@ impl Trial {
 
     pub fn set_param(&mut self, name: &str, value: impl Serialize) -> Result<&mut Self> {
         self.set(&format!("viewports.main.params.{name}"), value)
+    }
+
+    /// A parameter's value before any edit.
+    pub fn first_value(&self, name: &str) -> &Value {
+        let manifest = &self.plugin.manifest;
+        manifest.trial.get(name).unwrap_or(&manifest.params[name].default)
     }
 
     pub fn status(&self) -> ViewportStatus {

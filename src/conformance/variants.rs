@@ -34,10 +34,9 @@ fn draw(trial: &mut Trial, edits: &Edits) -> Result<()> {
     trial.hurried_frame()
 }
 
-/// Nothing for the default value.
+/// Nothing for the value that the trial starts with.
 fn param_edit(trial: &Trial, name: &str, value: &Value) -> Option<(String, Value)> {
-    (*value != trial.plugin.manifest.params[name].default)
-        .then(|| (format!("viewports.main.params.{name}"), value.clone()))
+    (value != trial.first_value(name)).then(|| (format!("viewports.main.params.{name}"), value.clone()))
 }
 
 /// Each other value of each switch, each strategy, and what else specialises the shared shaders.

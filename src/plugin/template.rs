@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Locations, Registry};
+use super::{Folder, Locations, Registry};
 use crate::{Error, Result};
 
 const EXAMPLE: &str = "depth-cue";
@@ -30,7 +30,7 @@ pub enum Language<'a> {
 /// The folder must be new or empty, and `locations` must have no type of that name.
 pub fn write_template(folder: &Path, language: Language, locations: &Locations) -> Result<()> {
     let failed = |cause| Error::in_file(folder, cause);
-    let name = super::Folder::Disk(folder.into()).name();
+    let name = Folder::Disk(folder.into()).name();
     let plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     if !plain {
@@ -66,6 +66,7 @@ fn files(name: &str, language: Language) -> Vec<(&'static str, String)> {
             let example_folder = format!("concat!({own_folder}, \"/examples/{EXAMPLE}\")");
             let main = renamed(&example!("main.rs").replace(&example_folder, own_folder));
             files.extend([("src/main.rs", main), ("Cargo.toml", cargo_manifest(name, voxbench))]);
+            files.push((".gitignore", "/target/\n".into()));
             // The versions that are known to work together.
             files.extend(fs::read_to_string(voxbench.join("Cargo.lock")).map(|lock| ("Cargo.lock", lock)));
         }

@@ -51,6 +51,14 @@ fn shader_text_that_only_two_switches_together_reach() {
 }
 
 #[test]
+fn a_default_that_the_trial_replaces() {
+    let manifest = "version: 1\nparams: {a: {type: bool, default: false}}\ntrial: {a: true}";
+    let shader = flat("#ifndef A\nconst X: f32 = missing;\n#endif", "vec4f(1.0)");
+    let bench = white_with(&[("plugin.yaml", manifest), ("main.wgsl", &shader)]);
+    assert_fails(&bench, None, "variants", &["params.a=false"]);
+}
+
+#[test]
 fn a_provider_that_counts_its_calls() {
     struct Counting(AtomicU32);
     impl RenderType for Counting {

@@ -6,14 +6,27 @@ use crate::fixtures::assert_has;
 use crate::program::Outcome;
 use crate::support::Bench;
 
-#[test]
-fn a_new_type_renders_conforms_and_follows_its_files_outside_the_checkout() {
-    let bench = Bench::new();
+/// Copies the program into a test's folder, and returns what runs it there.
+fn installed(bench: &Bench) -> impl Fn(&[&str]) -> Outcome {
     let program = bench.path(&format!("voxbench{}", std::env::consts::EXE_SUFFIX));
     // By another process: a file that this one had open for writing could not be run while a test forks.
     assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_voxbench")).arg(&program).status().unwrap().success());
-    let run =
-        |arguments: &[&str]| Outcome::of(Command::new(&program).current_dir(bench.path("")).args(arguments));
+    move |arguments| Outcome::of(Command::new(&program).current_dir(bench.path("")).args(arguments))
+}
+
+#[test]
+fn a_built_in_type_is_checked_in_its_source_tree() {
+    let bench = Bench::new();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/plain");
+    let outcome = installed(&bench)(&["check", folder]).succeeds();
+    assert_has(&outcome.stdout, &["ok     draws"]);
+    assert_has(&outcome.stderr, &["mod.rs is not read"]);
+}
+
+#[test]
+fn a_new_type_renders_conforms_and_follows_its_files_outside_the_checkout() {
+    let bench = Bench::new();
+    let run = installed(&bench);
 
     let printed = run(&["plugin", "new", "my types/null"]).succeeds().stdout;
     let [_, scene] = <[String; 2]>::try_from(shlex::split(&printed).unwrap()).unwrap();
@@ -55,5 +68,6 @@ fn a_compiled_type_is_the_example_in_a_crate_that_cargo_accepts() {
     let dependency = &Outcome::of(&mut cargo).json()["packages"][0]["dependencies"][0];
     assert!(std::path::Path::new(dependency["path"].as_str().unwrap()).join("src/plugin").is_dir());
 
+    bench.run("check fast").fails(2, &["lacks its Rust code", "cargo run"]);
     bench.run("plugin new other --rust --source nowhere").fails(2, &["nowhere", "--source"]);
 }
