@@ -11,6 +11,8 @@ mod controls;
 mod debug_view;
 mod depths;
 mod desk;
+#[cfg(target_os = "linux")]
+mod display;
 mod dock;
 mod drafts;
 mod edits;
@@ -85,9 +87,12 @@ fn open(title: &str, context: egui::Context, window: impl eframe::App) -> Result
         egui::ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_min_inner_size([800.0, 500.0]);
     // Dithering would change the pictures' pixels.
     let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    eframe::run_native_ext(title, native, Some(context), Box::new(|_| Ok(Box::new(window)))).map_err(
-        |cause| {
-            Error::Gpu(format!("cannot open a window: {cause}\n`render` and `replay` work without a display"))
-        },
-    )
+    #[cfg(target_os = "linux")]
+    display::require().map_err(no_window)?;
+    eframe::run_native_ext(title, native, Some(context), Box::new(|_| Ok(Box::new(window))))
+        .map_err(no_window)
+}
+
+fn no_window(cause: impl std::fmt::Display) -> Error {
+    Error::Gpu(format!("cannot open a window: {cause}\n`render` and `replay` work without a display"))
 }

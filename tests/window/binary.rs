@@ -48,3 +48,21 @@ fn without_a_display_a_bad_scene_is_still_named_and_a_good_one_says_what_is_miss
         assert!(output.status.code() == Some(status) && said.contains(message), "{said}");
     }
 }
+
+#[test]
+fn missing_libraries_are_named_by_their_packages() {
+    let bench = Bench::new();
+    // The loader stops at the first file of a name, and these are no libraries.
+    for file in ["libXi.so", "libXi.so.6", "libxkbcommon-x11.so", "libxkbcommon-x11.so.0"] {
+        bench.write(&format!("libraries/{file}"), "");
+    }
+    let mut command = Command::new(VOXBENCH);
+    command.env("VOXBENCH_HOME", bench.path("home")).env("LD_LIBRARY_PATH", bench.path("libraries"));
+    command.env("DISPLAY", "none").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    let output = command.arg(scene(&bench, "")).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(3) && said.contains("install libxi6 libxkbcommon-x11-0\n"),
+        "{said}"
+    );
+}
