@@ -2,29 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use voxbench::glam::{UVec2, UVec3};
+use voxbench::glam::UVec2;
 use voxbench::plugin::{AreaIndex, Region};
 use voxbench::volume::Volume;
 
-use super::pyramid::Brick;
+use super::pyramid::{Brick, Pyramid};
 
 /// Watches a volume on behalf of the bricks that were read from it.
 pub struct Watch {
     /// As last seen. It shares the voxels of every slice that has not changed since.
     volume: Volume,
     /// Resident bricks, and those of which only the range is kept.
-    pub bricks: AreaIndex<Brick>,
+    bricks: AreaIndex<Brick>,
+    /// Bricks that have been read. They are indexed at the next change, which most volumes never have.
+    pub newly_read: BTreeSet<Brick>,
 }
 
 impl Watch {
     pub fn new(volume: &Volume) -> Self {
-        Self { volume: volume.clone(), bricks: AreaIndex::new(volume.header().grid.dims) }
+        let bricks = AreaIndex::new(volume.header().grid.dims);
+        Self { volume: volume.clone(), bricks, newly_read: BTreeSet::new() }
     }
 
     /// The bricks that the changes since the last call touch.
-    pub fn touched(&mut self, now: &Volume) -> BTreeSet<Brick> {
+    pub fn touched(&mut self, now: &Volume, pyramid: &Pyramid) -> BTreeSet<Brick> {
         if now.revision() == self.volume.revision() {
             return BTreeSet::new();
+        }
+        for brick in std::mem::take(&mut self.newly_read) {
+            self.bricks.insert(brick, pyramid.footprint(brick));
         }
         let before = std::mem::replace(&mut self.volume, now.clone());
         let is_newer = |&z: &u32| now.last_change(z as usize..z as usize + 1) > before.revision();
@@ -49,5 +55,5 @@ fn difference(before: &Volume, now: &Volume, z: u32) -> Option<Region> {
             .map(|byte| UVec2::new((byte / voxel_bytes) as u32, y));
         Some(region(first, last + 1))
     });
-    spans.reduce(|a, b| Region { start: UVec3::min(a.start, b.start), end: a.end.max(b.end) })
+    spans.reduce(Region::hull)
 }

@@ -30,7 +30,8 @@ impl Cut {
     pub fn new(pool: &Pool, view: &View, visited: impl Iterator<Item = usize>) -> Self {
         let pyramid = &pool.layout.pyramid;
         let mut needed = PerBrick::new(pyramid, false);
-        let cells = visited.map(|cell| Brick { level: 0, at: pyramid.cells().point(cell) });
+        let places = pyramid.cells();
+        let cells = visited.map(|cell| Brick { level: 0, at: places.point(cell) });
         for mut brick in cells.filter(|&cell| pool.shows(cell) != Some(false)) {
             while brick.level <= pyramid.top && !std::mem::replace(&mut needed[brick], true) {
                 brick = brick.parent();
@@ -65,10 +66,9 @@ impl Cut {
             }
         }
 
-        let unpinned = (0..pyramid.top).rev().flat_map(|level| pyramid.bricks_of(level));
-        let mut missing: Vec<_> =
-            unpinned.filter(|&brick| wanted[brick] && !pool.is_ready(brick)).chain(doubtful).collect();
-        missing.sort_by_key(|&brick| !likely_shows[brick]);
+        let unready = wanted.chosen().filter(|&brick| !pool.is_ready(brick)).chain(doubtful);
+        let (mut missing, unlikely): (Vec<_>, Vec<_>) = unready.partition(|&brick| likely_shows[brick]);
+        missing.extend(unlikely);
         Self { wanted, missing }
     }
 

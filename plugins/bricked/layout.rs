@@ -54,6 +54,11 @@ impl Layout {
         Region::whole(self.slots)
     }
 
+    /// The number of the row along x that a slot is in.
+    pub fn row_of(&self, slot: usize) -> usize {
+        slot / self.slots.x as usize
+    }
+
     /// The slots that the pinned level leaves.
     pub fn unpinned_slots(&self) -> usize {
         self.places().count().saturating_sub(self.pyramid.level(self.pyramid.top).count())

@@ -5,19 +5,19 @@ mod cut;
 mod distance;
 mod driver;
 mod frustum;
+mod gradients;
 mod layout;
 mod pages;
 mod pool;
 mod pyramid;
 mod ranges;
 mod read;
+mod writes;
 
 use std::sync::Arc;
 
 use voxbench::glam::UVec3;
-use voxbench::plugin::{
-    Fill, Load, RenderType, Request, Role, SetSpec, Strategy, TextureFormat, stored_gradients,
-};
+use voxbench::plugin::{Load, RenderType, Request, Role, SetSpec, Strategy, TextureFormat, stored_gradients};
 
 use driver::Loader;
 use layout::Layout;
@@ -62,27 +62,19 @@ fn strategy(request: &Request, layout: Layout, gradients: bool) -> Strategy {
     };
     let pool = driven("pool", slots * pyramid.padded_edge(), request.encoding().format);
     let distances = driven("distances", slots * pyramid.blocks_per_edge(), TextureFormat::R8Uint);
-    let cells = pyramid.cells();
+    let gradients = gradients.then(|| stored_gradients(&pool, request.source().range, &request.encoding()));
+    let (cells, define) = (pyramid.cells(), gradients.as_ref().map(|&(_, define)| define));
     let mut strategy = Strategy {
         grid: Some(pyramid.dims),
         feedback_words: cells.count().div_ceil(pages::CELLS_PER_WORD) as u32,
-        driver: Some(Arc::new(move || Box::new(Loader::new(layout, gradients)))),
-        ..Strategy::new(if gradients { "pool+gradients" } else { "pool" })
+        driver: Some(Arc::new(move || Box::new(Loader::new(layout, define)))),
+        ..Strategy::new(if gradients.is_some() { "pool+gradients" } else { "pool" })
     }
-    .bind("voxels", Role::Base, pool.clone())
+    .bind("voxels", Role::Base, pool)
     .bind("pages", Role::Guide, driven("pages", cells.size(), TextureFormat::R32Uint))
     .bind("pool_distances", Role::Guide, distances);
     let sizes = [("BRICK_EDGE", pyramid.edge), ("BRICK_APRON", APRON), ("BRICK_BLOCK", BLOCK)];
     strategy.defines.extend(sizes.map(|(name, size)| (name.into(), size as i32)));
-    if !gradients {
-        return strategy;
-    }
-    let extents = driven("extents", slots, TextureFormat::Rg32Uint);
-    let (mut set, define) = stored_gradients(&pool, request.source().range, &request.encoding());
-    if let Fill::Compute(compute) = &mut set.fill {
-        compute.passes[0].shader = "bricked::fill_gradients".into();
-        compute.inputs.push(("extents".into(), extents.clone()));
-    }
-    let set = SetSpec::new(set.name, set.dims, set.format, set.fill);
-    strategy.bind("extents", Role::Guide, extents).bind("gradients", Role::Guide, set).define(define)
+    let Some((like, define)) = gradients else { return strategy };
+    strategy.bind("gradients", Role::Guide, driven("gradients", like.dims, like.format)).define(define)
 }

@@ -1,11 +1,11 @@
 //! The page table, and the marks that rays leave. `pages.wgsl` is the other half.
 
 use voxbench::glam::UVec3;
-use voxbench::plugin::Write;
+use voxbench::plugin::{Region, Write};
 
 use super::distance::chebyshev;
 use super::pool::Pool;
-use super::pyramid::PerBrick;
+use super::pyramid::{Brick, PerBrick, Pyramid};
 
 const RESIDENT: u32 = 1 << 31;
 const LEVEL_SHIFT: u32 = 24;
@@ -23,6 +23,9 @@ pub fn packed(bytes: UVec3) -> u32 {
 pub struct Page(u32);
 
 impl Page {
+    /// Unlike any page that a brick gets.
+    const UNSET: Self = Self(!RESIDENT);
+
     fn resident(level: u32, place: UVec3) -> Self {
         Self(RESIDENT | level << LEVEL_SHIFT | packed(place))
     }
@@ -46,39 +49,87 @@ impl Page {
     }
 }
 
-/// A page per cell, as the GPU has them.
+/// A page per brick. Those of the cells are as the GPU has them.
+pub struct Table(PerBrick<Page>);
+
+/// The boxes around the cells whose pages have changed, and around those that became or ceased to be surely empty.
 #[derive(Default)]
-pub struct Table(pub Vec<Page>);
+struct Changed {
+    pages: Option<Region>,
+    emptiness: Option<Region>,
+}
+
+fn include(all: &mut Option<Region>, part: Region) {
+    *all = Some(all.map_or(part, |all| all.hull(part)));
+}
+
+/// The offsets of the cells in each row of a box.
+fn rows(cells: Region, part: Region) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let firsts = Region { end: part.end.with_x(part.start.x + 1), ..part }.points();
+    firsts.map(move |first| cells.offset(first)).map(move |start| start..start + part.size().x as usize)
+}
 
 impl Table {
-    /// Points each cell to the finest brick over it that is ready. The write covers the layers that changed.
-    pub fn update(&mut self, pool: &Pool) -> Option<Write> {
-        let pyramid = &pool.layout.pyramid;
-        let mut pages = PerBrick::new(pyramid, Page::empty(0, 1));
-        for brick in (0..=pyramid.top).rev().flat_map(|level| pyramid.bricks_of(level)) {
-            pages[brick] = match (pool.shows(brick), pool.place(brick)) {
-                (Some(false), _) => Page::empty(brick.level, 1),
-                (_, Some(place)) => Page::resident(brick.level, place),
-                _ => pages[brick.parent()],
-            };
-        }
-        let (mut pages, dims) = (pages.into_cells(), pyramid.cells().size());
-        let distances = chebyshev(dims, pages.iter().map(|page| !page.is_surely_empty()), FARTHEST);
-        for (page, distance) in pages.iter_mut().zip(distances).filter(|(_, distance)| *distance > 0) {
-            *page = Page::empty(0, distance);
-        }
+    pub fn new(pyramid: &Pyramid) -> Self {
+        Self(PerBrick::new(pyramid, Page::UNSET))
+    }
 
-        let before = std::mem::replace(&mut self.0, pages);
-        let area = dims.x as usize * dims.y as usize;
-        let differing =
-            || self.0.chunks(area).enumerate().map(|(z, layer)| before.chunks(area).nth(z) != Some(layer));
-        let (first, last) = (differing().position(|is| is)?, differing().rposition(|is| is)?);
-        Some(Write {
-            binding: "pages".into(),
-            origin: UVec3::Z * first as u32,
-            size: dims.with_z((last + 1 - first) as u32),
-            bytes: bytemuck::cast_slice(&self.0[first * area..(last + 1) * area]).into(),
-        })
+    pub fn cells(&self) -> &[Page] {
+        self.0.cells()
+    }
+
+    /// Points each cell under some bricks to the finest brick over it that is ready. The write covers what changed.
+    pub fn update(&mut self, pool: &Pool, bricks: impl IntoIterator<Item = Brick>) -> Option<Write> {
+        let (cells, mut changed) = (pool.layout.pyramid.cells(), Changed::default());
+        bricks.into_iter().for_each(|brick| self.repoint(pool, brick, &mut changed));
+        if let Some(part) = changed.emptiness {
+            include(&mut changed.pages, self.measure_around(cells, part));
+        }
+        let part = changed.pages?;
+        let rows: Vec<&[u8]> =
+            rows(cells, part).map(|row| bytemuck::cast_slice(&self.cells()[row])).collect();
+        Some(Write { binding: "pages".into(), origin: part.start, size: part.size(), bytes: rows.concat() })
+    }
+
+    fn repoint(&mut self, pool: &Pool, brick: Brick, changed: &mut Changed) {
+        let page = match (pool.shows(brick), pool.place(brick)) {
+            (Some(false), _) => Page::empty(brick.level, 1),
+            (_, Some(place)) => Page::resident(brick.level, place),
+            _ => self.0[brick.parent()],
+        };
+        let before = self.0[brick];
+        if page == before || page.is_surely_empty() && before.is_surely_empty() {
+            return;
+        }
+        self.0[brick] = page;
+        if brick.level > 0 {
+            return pool.layout.pyramid.children(brick).for_each(|child| self.repoint(pool, child, changed));
+        }
+        let cell = Region { start: brick.at, end: brick.at + 1 };
+        include(&mut changed.pages, cell);
+        if page.is_surely_empty() != before.is_surely_empty() {
+            include(&mut changed.emptiness, cell);
+        }
+    }
+
+    /// Renews the distances that the cells of a box bear on, and returns the box of those.
+    fn measure_around(&mut self, cells: Region, part: Region) -> Region {
+        let reach = UVec3::splat(u32::from(FARTHEST) - 1);
+        let grown = |part: Region| Region {
+            start: part.start.saturating_sub(reach),
+            end: (part.end + reach).min(cells.end),
+        };
+        let (renewed, seen) = (grown(part), grown(grown(part)));
+        let mut matters = Vec::with_capacity(seen.count());
+        rows(cells, seen)
+            .for_each(|row| matters.extend(self.cells()[row].iter().map(|page| !page.is_surely_empty())));
+        let distances = chebyshev(seen.size(), &matters, FARTHEST);
+        for (row, measured) in rows(cells, renewed).zip(rows(seen, renewed)) {
+            for (page, &distance) in self.0.cells_mut()[row].iter_mut().zip(&distances[measured]) {
+                *page = if distance > 0 { Page::empty(0, distance) } else { *page };
+            }
+        }
+        renewed
     }
 }
 
@@ -86,12 +137,11 @@ impl Table {
 pub const CELLS_PER_WORD: usize = 32;
 
 /// The cells that rays marked, in order.
-pub fn marked(feedback: &[u32]) -> Vec<usize> {
-    let words = feedback.iter().enumerate().filter(|(_, word)| **word != 0);
-    let bits = words.flat_map(|(index, word)| {
-        (0..CELLS_PER_WORD)
-            .filter(move |bit| word >> bit & 1 != 0)
-            .map(move |bit| index * CELLS_PER_WORD + bit)
-    });
-    bits.collect()
+pub fn marked(feedback: &[u32]) -> impl Iterator<Item = usize> {
+    feedback.iter().enumerate().flat_map(|(index, &word)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests
+            .take_while(|&rest| rest != 0)
+            .map(move |rest| index * CELLS_PER_WORD + rest.trailing_zeros() as usize)
+    })
 }

@@ -95,8 +95,22 @@ impl<T: Clone> PerBrick<T> {
     }
 
     /// The values of the cells, x fastest.
-    pub fn into_cells(mut self) -> Vec<T> {
-        self.0.swap_remove(0).1
+    pub fn cells(&self) -> &[T] {
+        &self.0[0].1
+    }
+
+    pub fn cells_mut(&mut self) -> &mut [T] {
+        &mut self.0[0].1
+    }
+}
+
+impl PerBrick<bool> {
+    /// The bricks for which it is true, in the order of reading.
+    pub fn chosen(&self) -> impl Iterator<Item = Brick> {
+        self.0.iter().enumerate().rev().flat_map(|(level, (places, values))| {
+            let offsets = values.iter().enumerate().filter(|(_, is)| **is);
+            offsets.map(move |(offset, _)| Brick { level: level as u32, at: places.point(offset) })
+        })
     }
 }
 

@@ -1,7 +1,6 @@
 //! The values that a brick's blocks hold, and those that the transfer function shows.
 
-use voxbench::glam::UVec3;
-use voxbench::plugin::{Encoding, Ramps, Region, View};
+use voxbench::plugin::{Encoding, Ramps, View};
 use voxbench::volume::{Voxel, Voxels};
 use voxbench::with_voxels;
 
@@ -26,25 +25,31 @@ pub fn of_blocks(pyramid: &Pyramid, texels: &Voxels) -> Vec<Range> {
 }
 
 fn of_typed_blocks<T: Voxel>(pyramid: &Pyramid, values: &[T]) -> Vec<Range> {
-    let (edge, blocks) = (pyramid.padded_edge() as usize, pyramid.blocks_per_edge());
-    let span = |block: u32| {
-        let first = (block * BLOCK).max(APRON) - 1;
-        first as usize..((block + 1) * BLOCK).min(APRON + pyramid.edge) as usize + 1
-    };
-    let values: Vec<f32> = values.iter().map(|value| value.to_f64() as f32).collect();
-    let (mut lows, mut highs, mut ranges) = (vec![0.0; edge], vec![0.0; edge], Vec::new());
-    for row_of_blocks in Region::whole(UVec3::new(1, blocks, blocks)).points() {
-        lows.fill(Range::NOTHING.0);
-        highs.fill(Range::NOTHING.1);
-        for row in span(row_of_blocks.z).flat_map(|z| span(row_of_blocks.y).map(move |y| z * edge + y)) {
-            for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(&values[row * edge..]) {
-                *low = if value < *low { value } else { *low };
-                *high = if value > *high { value } else { *high };
+    let lows = extremes(pyramid, values, f64::INFINITY, T::lt);
+    let highs = extremes(pyramid, values, f64::NEG_INFINITY, T::gt);
+    lows.into_iter().zip(highs).map(|(low, high)| Range(low.to_f64() as f32, high.to_f64() as f32)).collect()
+}
+
+/// The value of each block that `beats` its others, which NaN never does. It goes along z, y and then x,
+/// so that most of the work is on long runs, which vectorise.
+fn extremes<T: Voxel>(pyramid: &Pyramid, values: &[T], worst: f64, beats: impl Fn(&T, &T) -> bool) -> Vec<T> {
+    let (edge, blocks) = (pyramid.padded_edge() as usize, pyramid.blocks_per_edge() as usize);
+    let span =
+        |block: u32| (block * BLOCK).max(APRON) - 1..((block + 1) * BLOCK).min(APRON + pyramid.edge) + 1;
+    let along = |stride: usize, values: &[T]| {
+        let mut reduced = vec![T::from_f64(worst); values.len() / edge * blocks];
+        for (from, to) in values.chunks(stride * edge).zip(reduced.chunks_mut(stride * blocks)) {
+            for (block, bests) in (0..).zip(to.chunks_mut(stride)) {
+                for at in span(block) {
+                    for (best, value) in bests.iter_mut().zip(&from[at as usize * stride..]) {
+                        *best = if beats(value, best) { *value } else { *best };
+                    }
+                }
             }
         }
-        ranges.extend((0..blocks).map(|x| Range::union(span(x).map(|x| Range(lows[x], highs[x])))));
-    }
-    ranges
+        reduced
+    };
+    along(1, &along(edge, &along(edge * edge, values)))
 }
 
 /// Open intervals of encoded voxels, outside which nothing shows.

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 use voxbench::Result;
-use voxbench::glam::UVec3;
+use voxbench::glam::{UVec3, uvec2};
 use voxbench::plugin::{Encoding, Load, Source};
-use voxbench::volume::{Lattice, Pieces, Statistics, Voxel, Voxels};
+use voxbench::volume::{Lattice, Pieces, Statistics, Voxels};
 use voxbench::with_voxels;
 
 use super::pyramid::{Brick, Pyramid};
@@ -22,8 +22,17 @@ pub struct Content {
     /// Encoded, with the apron.
     pub texels: Voxels,
     pub blocks: Vec<Range>,
+    /// Of all its blocks.
+    pub range: Range,
     /// Whether encoding kept every value.
     pub exact: bool,
+}
+
+impl Content {
+    fn new(pyramid: &Pyramid, brick: Brick, texels: Voxels, exact: bool) -> Self {
+        let blocks = ranges::of_blocks(pyramid, &texels);
+        Self { brick, texels, range: Range::union(blocks.iter().copied()), blocks, exact }
+    }
 }
 
 fn pieces(source: &Source) -> Option<&dyn Pieces> {
@@ -72,6 +81,12 @@ impl Sampling {
         let under = doubled_center * u64::from(stored) / (2 * u64::from(self.volume_dims[axis]));
         (under as u32 / stride).min((stored - 1 - self.phase()[axis]) / stride)
     }
+
+    /// The same for each voxel of a brick and its apron, per axis.
+    fn taken_for(&self, pyramid: &Pyramid, brick: Brick) -> [Vec<u32>; 3] {
+        let (corner, edge) = (pyramid.corner(brick), pyramid.padded_edge() as i32);
+        [0, 1, 2].map(|axis| (0..edge).map(|step| self.taken(axis, corner[axis] + step)).collect())
+    }
 }
 
 /// Reads bricks, which must be in order, on all cores.
@@ -81,72 +96,86 @@ pub fn bricks(
     pyramid: &Pyramid,
     bricks: &[Brick],
 ) -> Result<Vec<Content>> {
+    let Some(pieces) = pieces(source) else {
+        return Ok(bricks.par_iter().map(|&brick| from_memory(source, encoding, pyramid, brick)).collect());
+    };
     let in_one_run = |a: &Brick, b: &Brick| {
         (a.level, a.at.y, a.at.z) == (b.level, b.at.y, b.at.z) && b.at.x - a.at.x <= MAX_STEP_IN_RUN
     };
-    let runs = bricks.par_chunk_by(in_one_run).map(|run| read_run(source, encoding, pyramid, run));
+    let runs = bricks.par_chunk_by(in_one_run).map(|run| read_run(source, pieces, encoding, pyramid, run));
     // Collected first, so that of several failures the same one is always reported.
     let runs: Result<Vec<_>> = runs.collect::<Vec<_>>().into_iter().collect();
     Ok(runs?.into_iter().flatten().collect())
 }
 
-fn read_run(source: &Source, encoding: &Encoding, pyramid: &Pyramid, run: &[Brick]) -> Result<Vec<Content>> {
+fn read_run(
+    source: &Source,
+    pieces: &dyn Pieces,
+    encoding: &Encoding,
+    pyramid: &Pyramid,
+    run: &[Brick],
+) -> Result<Vec<Content>> {
     let sampling = Sampling::new(source, run[0].level);
-    let edge = pyramid.padded_edge() as i32;
-    let taken = |brick: Brick, axis, step| sampling.taken(axis, pyramid.corner(brick)[axis] + step);
-    let first = UVec3::from([0, 1, 2].map(|axis| taken(run[0], axis, 0)));
-    let last = UVec3::from([0, 1, 2].map(|axis| taken(run[run.len() - 1], axis, edge - 1)));
+    let first = UVec3::from(sampling.taken_for(pyramid, run[0]).map(|taken| taken[0]));
+    let last =
+        UVec3::from(sampling.taken_for(pyramid, run[run.len() - 1]).map(|taken| taken[taken.len() - 1]));
     let (size, stride) = (last - first + 1, sampling.stride);
     let lattice = Lattice { origin: sampling.phase() + first * stride, size, stride };
-    let (texels, exact) = match pieces(source) {
-        Some(pieces) => {
-            let voxels = pieces.read_lattice(source.time, sampling.stored_level, lattice)?;
-            let exact = !encoding.is_float() || Statistics::of(&voxels).fits_f32;
-            (encoding.encode(Cow::Owned(voxels)).into_owned(), exact)
-        }
-        None => (from_memory(source, encoding, lattice), true),
-    };
+    let voxels = pieces.read_lattice(source.time, sampling.stored_level, lattice)?;
     let cut_out = |&brick: &Brick| {
-        let [xs, ys, zs]: [Vec<usize>; 3] = [0, 1, 2]
-            .map(|axis| (0..edge).map(|step| (taken(brick, axis, step) - first[axis]) as usize).collect());
-        let rows =
-            zs.iter().flat_map(|z| ys.iter().map(move |y| (z * size.y as usize + y) * size.x as usize));
-        let texels = gather(&texels, rows, &xs);
-        Content { brick, blocks: ranges::of_blocks(pyramid, &texels), texels, exact }
-    };
-    Ok(run.iter().map(cut_out).collect())
-}
-
-/// The values in some columns of the rows that start at some offsets.
-fn gather(voxels: &Voxels, rows: impl Iterator<Item = usize>, columns: &[usize]) -> Voxels {
-    let solid = columns.windows(2).all(|pair| pair[1] == pair[0] + 1);
-    with_voxels!(voxels, values => {
-        let mut gathered = Vec::new();
-        for row in rows.map(|start| &values[start..]) {
-            match solid {
-                true => gathered.extend_from_slice(&row[columns[0]..][..columns.len()]),
-                false => gathered.extend(columns.iter().map(|&x| row[x])),
-            }
+        let taken = sampling.taken_for(pyramid, brick);
+        let [xs, ys, zs]: [Vec<usize>; 3] =
+            [0, 1, 2].map(|axis| taken[axis].iter().map(|&at| (at - first[axis]) as usize).collect());
+        let mut gathered = Voxels::zeroed(voxels.scalar(), xs.len().pow(3));
+        for (layer, z) in zs.into_iter().enumerate() {
+            let rows = ys.iter().map(|y| (z * size.y as usize + y) * size.x as usize);
+            gather(&voxels, rows, &xs, &mut gathered, layer);
         }
-        Voxel::wrap(gathered)
-    })
+        let exact = !encoding.is_float() || Statistics::of(&gathered).fits_f32;
+        Content::new(pyramid, brick, encoding.encode(Cow::Owned(gathered)).into_owned(), exact)
+    };
+    Ok(run.par_iter().map(cut_out).collect())
 }
 
-fn from_memory(source: &Source, encoding: &Encoding, lattice: Lattice) -> Voxels {
-    let slice_size = source.header().grid.dims.truncate();
-    let along =
-        |axis: usize| (0..lattice.size[axis]).map(move |n| lattice.origin[axis] + n * lattice.stride[axis]);
-    let columns: Vec<usize> = along(0).map(|x| x as usize).collect();
-    let (scalar, area) = (encoding.storage().0, columns.len() * lattice.size.y as usize);
-    let mut texels = Voxels::zeroed(scalar, area * lattice.size.z as usize);
-    for (start, z) in (0..).step_by(area).zip(along(2)) {
+fn from_memory(source: &Source, encoding: &Encoding, pyramid: &Pyramid, brick: Brick) -> Content {
+    let (sampling, slice_size) = (Sampling::new(source, brick.level), source.header().grid.dims.truncate());
+    let taken = sampling.taken_for(pyramid, brick);
+    let [xs, ys, zs]: [Vec<u32>; 3] = [0, 1, 2].map(|axis| {
+        taken[axis].iter().map(|&at| sampling.phase()[axis] + at * sampling.stride[axis]).collect()
+    });
+    let (mut gathered, mut absent) = (Voxels::zeroed(source.header().scalar, xs.len().pow(3)), Vec::new());
+    for (layer, z) in zs.into_iter().enumerate() {
         let Some(slice) = source.volume.slice(z) else {
-            (start..start + area).for_each(|at| texels.set(at, encoding.blank()));
+            absent.push(layer);
             continue;
         };
-        let rows = along(1).map(|y| y as usize * slice_size.x as usize);
-        let plane = encoding.encode(Cow::Owned(gather(&slice.at_size(slice_size), rows, &columns)));
-        texels.bytes_mut()[start * scalar.size()..][..area * scalar.size()].copy_from_slice(plane.bytes());
+        let columns: Vec<usize> = xs.iter().map(|&x| slice.offset(uvec2(x, 0), slice_size)).collect();
+        let rows = ys.iter().map(|&y| slice.offset(uvec2(0, y), slice_size));
+        gather(slice.voxels(), rows, &columns, &mut gathered, layer);
     }
-    texels
+    let (mut texels, area) = (encoding.encode(Cow::Owned(gathered)).into_owned(), xs.len().pow(2));
+    for at in absent.into_iter().flat_map(|layer| layer * area..(layer + 1) * area) {
+        texels.set(at, encoding.blank());
+    }
+    Content::new(pyramid, brick, texels, true)
+}
+
+/// Fills a layer of a brick with some columns of the rows that start at some offsets.
+fn gather(
+    voxels: &Voxels,
+    rows: impl Iterator<Item = usize>,
+    columns: &[usize],
+    brick: &mut Voxels,
+    layer: usize,
+) {
+    let (edge, solid) = (columns.len(), columns.windows(2).all(|pair| pair[1] == pair[0] + 1));
+    with_voxels!(voxels, values => {
+        let targets = bytemuck::cast_slice_mut(brick.bytes_mut())[layer * edge * edge..].chunks_mut(edge);
+        for (row, target) in rows.map(|start| &values[start..]).zip(targets) {
+            match solid {
+                true => target.copy_from_slice(&row[columns[0]..][..edge]),
+                false => target.iter_mut().zip(columns).for_each(|(value, &x)| *value = row[x]),
+            }
+        }
+    })
 }

@@ -37,6 +37,11 @@ impl Region {
         self.start.max(other.start).cmplt(self.end.min(other.end)).all()
     }
 
+    /// The smallest box that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
     /// Its points, x fastest.
     pub fn points(self) -> impl Iterator<Item = UVec3> {
         let Self { start, end } = self;

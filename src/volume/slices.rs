@@ -72,8 +72,17 @@ impl Slice {
         Cow::Owned(with_voxels!(&*self.voxels, values => Voxel::wrap(offsets.map(|at| values[at]).collect())))
     }
 
-    fn offset(&self, pixel: UVec2, size: UVec2) -> usize {
-        let own = (pixel.as_u64vec2() * 2 + 1) * self.size.as_u64vec2() / (size.as_u64vec2() * 2);
+    /// The voxels as they were decoded.
+    pub fn voxels(&self) -> &Voxels {
+        &self.voxels
+    }
+
+    /// Where in those the voxel nearest to a pixel of a slice of `size` is.
+    pub fn offset(&self, pixel: UVec2, size: UVec2) -> usize {
+        let own = match size == self.size {
+            true => pixel.as_u64vec2(),
+            false => (pixel.as_u64vec2() * 2 + 1) * self.size.as_u64vec2() / (size.as_u64vec2() * 2),
+        };
         (own.y * u64::from(self.size.x) + own.x) as usize
     }
 }

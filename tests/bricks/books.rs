@@ -7,7 +7,7 @@ use voxbench::Result;
 use voxbench::glam::{DVec3, UVec2, UVec3};
 use voxbench::plugin::{
     Driver, Load, Locations, Profile, QualityRecord, Region, Registry, Request, SetSpec, Source, Strategy,
-    View,
+    Update, View,
 };
 use voxbench::scene::{Camera, Clip, Device, Params, Point, Projection, Transfer};
 use voxbench::strategy::Abilities;
@@ -70,6 +70,7 @@ struct Settled {
     quality: QualityRecord,
     /// Bricks uploaded, per frame.
     uploads: Vec<usize>,
+    updates: Vec<Update>,
 }
 
 impl Desk {
@@ -128,17 +129,19 @@ impl Desk {
 
     /// Runs frames in which rays visit the cells that `visits` accepts, given the frame's number.
     fn settle(&self, driver: &mut dyn Driver, visits: impl Fn(usize, UVec3) -> bool) -> Settled {
-        let mut uploads = Vec::new();
+        let (mut uploads, mut updates) = (Vec::new(), Vec::new());
         for frame in 0..200 {
             let update = self.with_view(|view| driver.prepare(&view)).unwrap();
-            uploads.push(update.writes.iter().filter(|write| write.binding == "voxels").count());
+            let voxels = update.writes.iter().filter(|write| write.binding == "voxels");
+            uploads.push(voxels.map(|write| write.size.x as usize / 12).sum());
+            updates.push(update);
             let mut feedback = vec![0; self.cells().count().div_ceil(32)];
             for (cell, _) in self.cells().points().enumerate().filter(|&(_, at)| visits(frame, at)) {
                 feedback[cell / 32] |= 1 << (cell % 32);
             }
             let quality = self.with_view(|view| driver.finish(&view, &feedback)).quality.unwrap();
             if !quality.loading {
-                return Settled { quality, uploads };
+                return Settled { quality, uploads, updates };
             }
         }
         panic!("it never settles: {uploads:?}");
@@ -171,6 +174,60 @@ fn only_visited_bricks_are_loaded_and_so_many_a_frame() {
     // The pinned level, and then 64 cells at 0.05 MiB, or 30 bricks, a frame.
     assert_eq!(settled.uploads, [64, 30, 30, 4]);
     assert_eq!(settled.quality.dims, UVec3::splat(64));
+}
+
+#[test]
+fn a_frame_writes_rows_of_slots_and_works_out_only_their_gradients() {
+    let desk = Desk::new(&[64], |_| 255);
+    let provide =
+        |view: View| desk.registry.get("bricked").unwrap().code.provide(&Request { view, share: u64::MAX });
+    let mut driver = desk.with_view(provide).remove(0).driver.unwrap()();
+    let Settled { uploads, updates, .. } = desk.settle(&mut *driver, |_, _| true);
+    for (bricks, update) in uploads.into_iter().zip(updates).skip(1) {
+        // 30 slots lie in at most 5 rows of 8, each with voxels and distances; then there are the pages.
+        assert!(update.writes.len() <= 2 * 5 + 1, "{}", update.writes.len());
+        let [gradients] = &update.dispatches[..] else { panic!("{:?}", update.dispatches.len()) };
+        assert!((bricks..bricks + 8).contains(&(gradients.region.count() / 1728)), "{:?}", gradients.region);
+    }
+    let at_rest = desk.settle(&mut *driver, |_, _| true).updates;
+    assert!(matches!(&at_rest[..], [only] if only.writes.is_empty() && only.dispatches.is_empty()));
+}
+
+#[test]
+fn the_pages_that_were_written_piece_by_piece_hold_the_true_distances() {
+    // Two voxels, each in the middle of a cell, of which a higher threshold hides the first.
+    let mut desk = Desk::new(&[160], |at| match at.to_array() {
+        [20, 28, 12] => 150,
+        [132, 100, 148] => 255,
+        _ => 0,
+    });
+    let (mut driver, cells) = (desk.driver(100), desk.cells());
+    let mut pages = vec![0_u32; cells.count()];
+    let (first, second) = (UVec3::new(2, 3, 1), UVec3::new(16, 12, 18));
+    for (threshold, shown) in
+        [(100.0, vec![first, second]), (180.0, vec![second]), (100.0, vec![first, second])]
+    {
+        desk.transfer.points[0].value = threshold;
+        // A slab of cells at a time, so that changes come in boxes smaller than the table.
+        for z in (0..20).step_by(2) {
+            desk.camera = desk.camera.orbited(1.0);
+            let updates = desk.settle(&mut *driver, |_, cell| cell.z / 2 == z / 2).updates;
+            for write in
+                updates.iter().flat_map(|update| &update.writes).filter(|write| write.binding == "pages")
+            {
+                let points = Region { start: write.origin, end: write.origin + write.size }.points();
+                for (point, page) in points.zip(write.bytes.chunks(4)) {
+                    pages[cells.offset(point)] = u32::from_ne_bytes(page.try_into().unwrap());
+                }
+            }
+        }
+        for (cell, &page) in cells.points().zip(&pages) {
+            match shown.iter().map(|&matter| cell.chebyshev_distance(matter)).min().unwrap() {
+                0 => assert_eq!(page >> 24, 0x80, "{cell} is not resident at level 0"),
+                distance => assert_eq!(page, distance.min(8), "{cell} above {threshold}"),
+            }
+        }
+    }
 }
 
 #[test]
