@@ -5,6 +5,9 @@ use super::{Drawn, Part, Setting, Work};
 
 /// A probe is worth running on every moving frame if it takes less of the frame than this.
 const CHEAP_PROBE: f64 = 0.06;
+/// A probe that was off by more than this factor has missed what matters, as it can with a small object.
+/// Correcting the next one by that would multiply whatever it happens to hit.
+const MAX_PROBE_BIAS: f64 = 2.0;
 /// The weight of each frame in the running check of forecasts against their standard deviations.
 const CALIBRATION_RATE: f64 = 0.1;
 
@@ -35,6 +38,8 @@ enum Basis {
     /// A probe, corrected by how the last frame compared with its own probe.
     ComparedProbe,
     LoneProbe,
+    /// The last frame, after a probe that is no guide to this picture.
+    IgnoredProbe,
     NearbyView,
     OtherView,
 }
@@ -42,7 +47,7 @@ enum Basis {
 impl Basis {
     /// The relative standard deviation of such an estimate.
     fn error(self) -> f64 {
-        [0.0, 0.015, 0.05, 0.06, 0.5][self as usize]
+        [0.0, 0.015, 0.05, 0.06, 0.06, 0.5][self as usize]
     }
 }
 
@@ -129,7 +134,13 @@ impl Forecaster {
         }
         let suggested = probe_share.map(|share| drawn.probe * share.recip());
         let (work, basis) = match (suggested.filter(|_| part == Part::Probe), self.probe_bias) {
-            (Some(suggested), Some(bias)) => (suggested * bias, Basis::ComparedProbe),
+            (Some(suggested), Some(bias)) if bias.max(bias.recip()) <= MAX_PROBE_BIAS => {
+                (suggested * bias, Basis::ComparedProbe)
+            }
+            (Some(suggested), Some(_)) => {
+                let last = self.estimate.map(|last| last.work.rescaled(last.setting, setting));
+                (last.unwrap_or(suggested), Basis::IgnoredProbe)
+            }
             (Some(suggested), None) => (suggested, Basis::LoneProbe),
             (None, _) => {
                 let cost = |work: Work| self.model.as_ref().map(|model| model.forecast(work).ms);

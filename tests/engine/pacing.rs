@@ -1,11 +1,12 @@
 //! Forecasts and controllers, on a simulated clock.
 
+use voxbench::gpu::GpuOptions;
 use voxbench::pacing::{
-    Change, Clock, Controller, Drawn, Goal, Paced, Part, Parts, Predictors, Rig, Setting, Steering, Timing,
-    Work,
+    Change, Clock, Controller, Drawn, Forecaster, Goal, Paced, Part, Parts, Predictors, Rig, Setting,
+    Steering, Timing, Work,
 };
 use voxbench::scene::{Adapt, Command};
-use voxbench::session::{Draw, Need};
+use voxbench::session::{Draw, Need, Options};
 use voxbench::strategy::State;
 
 use crate::support::{Bench, Drive};
@@ -130,6 +131,27 @@ fn the_predictive_controller_holds_the_target_through_jumps_where_last_frame_doe
 }
 
 #[test]
+fn a_probe_that_meets_what_the_last_one_missed_does_not_multiply_the_forecast() {
+    let work = |rays, samples| Work { rays, samples, ..Work::default() };
+    let drawn = |probe: Work, rest: Work| {
+        let ms = (probe.rays + rest.rays) * 1e-5 + (probe.samples + rest.samples) * 1e-4;
+        Drawn { probe, rest, timing: Timing { ms, clock: Clock::Timestamps }, submissions: 1 }
+    };
+    let (mut forecaster, frame) = (Forecaster::default(), drawn(work(256.0, 0.0), work(7936.0, 64e4)));
+    forecaster.observe(Setting::FULL, Part::All, &frame, Some(PROBE_SHARE));
+    forecaster.expect(Change::Gradual);
+    forecaster.observe(
+        Setting::FULL,
+        Part::Probe,
+        &drawn(work(256.0, 2e4), Work::default()),
+        Some(PROBE_SHARE),
+    );
+    let forecast = forecaster.forecast(Setting::FULL, 1.0).unwrap();
+    assert!((forecast.ms / frame.timing.ms - 1.0).abs() < 0.05, "{forecast:?}");
+    assert!(!forecaster.could_use_probe());
+}
+
+#[test]
 fn a_target_out_of_reach_is_reported_and_the_frame_is_drawn() {
     let mut run = Run::new("predictive", Adapt::Step);
     let frame = (0..5).map(|_| run.frame((1e5, 0.5))).last().unwrap();
@@ -201,6 +223,15 @@ fn waiting_between_frames_is_recorded_apart_from_their_time() {
             && row.wall_ms <= start.elapsed().as_secs_f64() * 1e3 - 16.0,
         "{row:?}"
     );
+}
+
+#[test]
+fn a_device_without_timestamps_is_timed_by_the_host_and_says_so() {
+    let gpu = GpuOptions { no_optional_features: true, ..GpuOptions::default() };
+    let mut session =
+        crate::slab::slab().open_with(crate::slab::SCENE, Options { gpu, ..Options::default() });
+    let row = session.frame().rows.remove(0);
+    assert!(row.clock == Clock::Wall && row.gpu_ms > 0.0, "{row:?}");
 }
 
 #[test]
