@@ -53,6 +53,13 @@ fn every_decision_and_pixel_of_a_paced_run_comes_again() {
 }
 
 #[test]
+fn given_the_same_gpu_times_controllers_choose_alike_with_and_without_a_wait_for_the_display() {
+    let bench = paced("--interval 16ms");
+    bench.run("reproduce run -o again").succeeds();
+    assert_eq!(rows(&bench, "again"), rows(&bench, "run"));
+}
+
+#[test]
 fn seeking_in_any_order_gives_the_stored_pictures() {
     let bench = paced("");
     let run = StoredRun::open(&bench.path("run")).unwrap();

@@ -124,6 +124,23 @@ fn a_long_time_series_stays_within_the_budget_and_is_fetched_ahead() {
 }
 
 #[test]
+fn the_coarse_stand_ins_of_past_time_steps_are_evicted_too() {
+    let scene = "{device: {budget: 96 KiB}, volumes: {v: {generate: clouds, dims: [32, 32, 32], type: uint8, frames: 20}}, viewports: {main: {params: {selection: phased}, size: [8, 8]}}}";
+    let mut session = Bench::new().open(scene);
+    let names = |session: &Session| Vec::from_iter(session.status().sets.into_iter().map(|set| set.name));
+    session.frame();
+    let of_first_step = names(&session);
+    assert!(of_first_step.iter().any(|name| name.contains("reduced")), "{of_first_step:?}");
+    for _ in 1..19 {
+        session.apply(&Command::Play(1)).unwrap();
+        let row = session.frame().rows.remove(0);
+        assert!(row.resident_bytes <= 96 << 10 && row.shaded > Some(0), "{row:?}");
+    }
+    let left = names(&session);
+    assert!(of_first_step.iter().all(|name| !left.contains(name)), "{left:?}");
+}
+
+#[test]
 fn memory_returns_to_its_start_after_many_reloads_and_resizes() {
     let (bench, mut session) = open_slab();
     let bytes =

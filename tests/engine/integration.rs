@@ -57,22 +57,6 @@ fn jitter_keeps_all_of_a_slab_that_is_thinner_than_a_step() {
 }
 
 #[test]
-fn jitter_repeats_for_one_seed_and_differs_between_seeds() {
-    let bench = Bench::new();
-    let mut session = bench.volume("v.npy", [32; 3], |at| at.y as f32).open(SCENE);
-    session.set(
-        "viewports.main.transfer.points",
-        "[{value: 10, opacity: 0}, {value: 11, opacity: 1}, {value: 12, opacity: 0}]",
-    );
-    let mut with_seed = |seed| {
-        session.set("viewports.main.params", &format!("{{step: 3, jitter: true, seed: {seed}}}")).main()
-    };
-    let [first, other, again] = [1, 2, 1].map(&mut with_seed);
-    assert_eq!(first, again);
-    assert!(max_difference(&first, &other) > 0.05);
-}
-
-#[test]
 fn a_camera_inside_the_volume_sees_what_is_ahead_of_it() {
     let (_bench, mut session) = open_slab();
     session.set("viewports.main.size", "[15, 15]");

@@ -34,6 +34,17 @@ fn preintegration_finds_a_band_far_thinner_than_the_step_from_either_side() {
 }
 
 #[test]
+fn jitter_finds_a_thin_band_with_other_rays_for_each_seed_and_the_same_for_one() {
+    let bench = Bench::new();
+    let mut session = thin_band(&bench, 0);
+    session.set("viewports.main.params", "{lighting: false, step: 2, jitter: true}");
+    let [first, other, again] =
+        ["1", "2", "1"].map(|seed| session.set("viewports.main.params.seed", seed).main());
+    assert_eq!(first, again);
+    assert!(max_difference(&first, &other) > 0.5);
+}
+
+#[test]
 fn passes_at_rest_remove_the_noise_of_jitter() {
     let bench = Bench::new();
     let mut session = thin_band(&bench, 0);

@@ -114,6 +114,28 @@ fn probe_range_and_transfer_function_agree_in_physical_units_under_every_strateg
 }
 
 #[test]
+fn bricks_slices_and_projections_read_the_same_physical_units() {
+    let bench = Bench::new();
+    let voxels: Vec<i16> = (0..48 * 32 * 16).map(|at| [-32768, -1000, 32767][at % 48 / 16]).collect();
+    bench.write("v.nii", nifti([48, 32, 16], 2.0, -24.0, &voxels));
+    let mut session = bench.open(&SCENE.replace("v.npy", "v.nii"));
+    let to_world = session.source("v").unwrap().header().grid.index_to_world;
+    for (render_type, strategy) in
+        [("bricked", "pool"), ("slice", "full"), ("slice", "slab"), ("slice", "host"), ("mip", "full")]
+    {
+        for (x, physical) in [(8.0, -65560.0), (24.0, -2024.0), (40.0, 65510.0)] {
+            let target = to_world.transform_point3([x, 15.5, 8.0].into());
+            let viewport = format!(
+                "{{type: {render_type}, strategy: {strategy}, size: [1, 1], camera: {{target: {target}, height: 1}}, transfer: {{unit: 32, points: {}}}}}",
+                band(physical, 0.2).replace("opacity: 0}", "opacity: 0, color: [0, 0, 0]}")
+            );
+            let white = if render_type == "slice" { 1.0 } else { ALPHA };
+            assert_near(session.set("viewports.main", &viewport).main().pixels[0][0], white, 1e-3);
+        }
+    }
+}
+
+#[test]
 fn nan_and_infinity_are_counted_and_clear_and_spoil_no_other_ray() {
     let bench = Bench::new();
     let value = |at: UVec3| match at.to_array() {
