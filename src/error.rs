@@ -41,14 +41,19 @@ impl Error {
     }
 }
 
-/// The end of a message about an unknown name: the closest known one, or else all of them.
+/// The end of a message about an unknown name: the closest known one, or else the choices.
 pub fn suggest<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MOST_LISTED: usize = 40;
     let known: Vec<S> = known.into_iter().collect();
     let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), &name.to_lowercase());
-    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        None => "there are none".into(),
-        Some(best) if likeness(best) > 0.8 => format!("did you mean `{best}`?"),
-        Some(_) => format!("the choices are `{}`", names.join("`, `")),
+    // A comparison takes the product of both lengths.
+    let start = |name: &str| format!("{name:.200}").to_lowercase();
+    let unknown = start(unknown);
+    let likenesses = names.iter().map(|name| (strsim::jaro_winkler(&unknown, &start(name)), name));
+    match (likenesses.max_by(|a, b| a.0.total_cmp(&b.0)), names.split_at(names.len().min(MOST_LISTED))) {
+        (None, _) => "there are none".into(),
+        (Some((likeness, best)), _) if likeness > 0.8 => format!("did you mean `{best}`?"),
+        (_, (all, [])) => format!("the choices are `{}`", all.join("`, `")),
+        (_, (first, rest)) => format!("the choices are `{}` and {} more", first.join("`, `"), rest.len()),
     }
 }

@@ -1,7 +1,7 @@
-//! Writing a file so that nobody ever finds half of it.
+//! Reading a file within a limit, and writing one so that nobody ever finds half of it.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -11,6 +11,15 @@ use crate::{Error, Result};
 /// The folder in which a file lies, as a path that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// A file's text. The limit holds for a pipe too, which states no length.
+pub fn read_text(path: &Path, most_mib: u64) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take((most_mib << 20) + 1).read_to_end(&mut bytes)? as u64 > most_mib << 20 {
+        return Err(std::io::Error::other(format!("the file is larger than the limit of {most_mib} MiB")));
+    }
+    String::from_utf8(bytes).map_err(|_| std::io::Error::other("the file is not UTF-8 text; save it as that"))
 }
 
 /// A hidden file named `.NAME.RANDOM`. Unlike a plain temporary file, it gets the usual permissions.

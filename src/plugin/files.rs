@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
+/// For each shader, script and manifest.
+const MAX_FILE_MIB: u64 = 1;
+
 /// A folder of text files.
 #[derive(Clone, Debug)]
 pub enum Folder {
@@ -27,7 +30,7 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>> {
 fn read_inside(folder: &Path, name: &str) -> std::io::Result<String> {
     let file = folder.join(name).canonicalize()?;
     match file.starts_with(folder.canonicalize()?) {
-        true => std::fs::read_to_string(file),
+        true => crate::files::read_text(&file, MAX_FILE_MIB),
         false => Err(std::io::Error::other("it is a link to a file outside the plug-in's folder")),
     }
 }

@@ -3,8 +3,9 @@
 use glam::{DQuat, DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Flaw, require};
+use super::{Flaw, below, read_value, require};
 use crate::volume::{Grid, Header};
 
 const DEFAULT_FOV: f64 = 30.0;
@@ -66,6 +67,12 @@ fn are_parallel(a: DVec3, b: DVec3) -> bool {
 }
 
 impl CameraSpec {
+    /// Reads and checks the camera of a viewport as it is written.
+    pub fn read(viewport: &Value) -> Result<Self, Flaw> {
+        let camera = read_value::<Option<Self>>("camera", &viewport["camera"])?.unwrap_or_default();
+        camera.check().map(|()| camera).map_err(below("camera"))
+    }
+
     pub(super) fn check(&self) -> Result<(), Flaw> {
         let both = self.fov.is_some() && self.height.is_some();
         require(!both, "height", "state `fov` for perspective or `height` for orthographic, not both")?;

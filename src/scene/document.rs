@@ -4,15 +4,17 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use serde_path_to_error::Segment;
 
-use super::yaml::{self, Lines, join};
+use super::yaml::{self, Lines, join, within};
 use super::{Flaw, built_in_scenes};
+use crate::files::read_text;
 use crate::{Error, Result, suggest};
 
-const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_FILE_MIB: u64 = 32;
 const MAX_KEY_DEPTH: usize = 32;
 
 /// A scene or manifest as written, with any later edits.
@@ -20,16 +22,15 @@ const MAX_KEY_DEPTH: usize = 32;
 pub struct Document {
     tree: Value,
     origin: Arc<Origin>,
-    /// Oldest first.
-    edits: Vec<Edit>,
+    /// By dotted key, oldest first.
+    edits: IndexMap<String, Edit>,
     /// The section that [`Self::without`] took out.
     aside: Option<Arc<(String, Value)>>,
 }
 
 #[derive(Clone, Debug)]
 struct Edit {
-    key: String,
-    value: Value,
+    value: Arc<Value>,
     /// The key in the file that asked for it, if any.
     asked_by: Option<String>,
 }
@@ -61,11 +62,8 @@ impl Document {
 
     /// Reads a YAML file.
     pub fn read(path: &Path) -> Result<Self> {
-        let failed = |cause| Error::in_file(path, cause);
-        if path.metadata().map_err(failed)?.len() > MAX_FILE_BYTES {
-            return Err(Error::in_file(path, "the file is larger than the limit of 32 MiB"));
-        }
-        Self::from_text(&std::fs::read_to_string(path).map_err(failed)?, path, true)
+        let text = read_text(path, MAX_FILE_MIB).map_err(|cause| Error::in_file(path, cause))?;
+        Self::from_text(&text, path, true)
     }
 
     /// Parses YAML text. `path` names it in messages, and relative paths start from its folder.
@@ -76,11 +74,11 @@ impl Document {
     pub(super) fn from_text(text: &str, path: &Path, on_disk: bool) -> Result<Self> {
         let mut origin = Origin { path: path.into(), on_disk, text: text.into(), ..Origin::default() };
         (origin.tree, origin.lines) = yaml::parse(text).map_err(|(line, cause)| origin.error(line, cause))?;
-        Ok(Self::unedited(origin))
+        Ok(Self::unedited(origin.into()))
     }
 
-    fn unedited(origin: Origin) -> Self {
-        Self { tree: origin.tree.clone(), origin: Arc::new(origin), edits: Vec::new(), aside: None }
+    fn unedited(origin: Arc<Origin>) -> Self {
+        Self { tree: origin.tree.clone(), origin, edits: IndexMap::new(), aside: None }
     }
 
     /// The same file with another text, and no edits.
@@ -90,8 +88,8 @@ impl Document {
 
     /// `fresh`, with what this document has changed of `base`, but for keys that `fresh` has changed too.
     pub fn carried_over(&self, base: &Self, fresh: &Self) -> Self {
-        let edits = self.edits.iter().filter(|edit| edit.asked_by.is_none());
-        let edits = edits.map(|edit| (edit.key.clone(), edit.value.clone()));
+        let edits = self.edits.iter().filter(|(_, edit)| edit.asked_by.is_none());
+        let edits = edits.map(|(key, edit)| (key.clone(), Value::clone(&edit.value)));
         let mut merged = fresh.clone();
         for (key, value) in changes("", &base.origin.tree, &self.origin.tree).into_iter().chain(edits) {
             let mut edited = merged.clone();
@@ -104,7 +102,7 @@ impl Document {
     }
 
     /// The dotted keys to set, and their values, so that it says what another does.
-    pub fn changes_to(&self, other: &Self) -> indexmap::IndexMap<String, Value> {
+    pub fn changes_to(&self, other: &Self) -> IndexMap<String, Value> {
         changes("", &self.tree, &other.tree).into_iter().collect()
     }
 
@@ -128,7 +126,7 @@ impl Document {
 
     /// The document as its text says, without edits.
     pub fn as_written(&self) -> Self {
-        Self { tree: self.origin.tree.clone(), origin: self.origin.clone(), edits: Vec::new(), aside: None }
+        Self::unedited(self.origin.clone())
     }
 
     /// The scene of a bare volume: one viewport, with everything else left to the defaults.
@@ -139,7 +137,7 @@ impl Document {
             "volumes": {"volume": {"path": file}},
             "viewports": {"main": {"pacing": {"controller": "predictive"}}},
         });
-        Ok(Self::unedited(Origin { path: path.into(), tree, ..Origin::default() }))
+        Ok(Self::unedited(Origin { path: path.into(), tree, ..Origin::default() }.into()))
     }
 
     /// The path or name that was opened.
@@ -213,10 +211,14 @@ impl Document {
     /// Sets a dotted key; null removes it. Later errors about the value point at the key
     /// `asked_by` of the file, if one is given.
     pub fn set(&mut self, key: &str, value: Value, asked_by: Option<&str>) -> Result<()> {
-        self.edits.retain(|edit| edit.key != key);
-        self.edits.push(Edit { key: key.into(), value: value.clone(), asked_by: asked_by.map(Into::into) });
-        if key.split('.').any(str::is_empty) || key.split('.').count() > MAX_KEY_DEPTH {
+        self.edits.shift_remove(key);
+        self.edits
+            .insert(key.into(), Edit { value: value.clone().into(), asked_by: asked_by.map(Into::into) });
+        if key.split('.').any(str::is_empty) {
             return Err(self.error(key, "this is no dotted key, such as viewports.main.params.step"));
+        }
+        if key.split('.').count() > MAX_KEY_DEPTH {
+            return Err(self.error(key, format!("it has more names than the limit of {MAX_KEY_DEPTH}")));
         }
         set_below(&mut self.tree, "", key, value).map_err(|cause| self.error(key, cause))
     }
@@ -230,18 +232,16 @@ impl Document {
     /// An error that says where `key` was written.
     pub fn error(&self, key: &str, cause: impl Display) -> Error {
         let message = if key.is_empty() { cause.to_string() } else { format!("{key}: {cause}") };
-        let covers = |edited: &str| {
-            key.strip_prefix(edited).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        let is_cause = |edited: &str| {
+            within(key, edited).is_some()
+                || within(edited, key).is_some() && value_below(&self.origin.tree, key).is_null()
         };
-        let written = match self.edits.iter().rev().find(|edit| {
-            covers(&edit.key) || edit.key.starts_with(key) && value_below(&self.origin.tree, key).is_null()
-        }) {
-            Some(Edit { asked_by: None, .. }) => return Error::input(format!("cannot set {message}")),
-            Some(Edit { asked_by: Some(asked_by), .. }) => asked_by,
+        let written = match self.edits.iter().rfind(|(edited, _)| is_cause(edited)) {
+            Some((_, Edit { asked_by: None, .. })) => return Error::input(format!("cannot set {message}")),
+            Some((_, Edit { asked_by: Some(asked_by), .. })) => asked_by,
             None => key,
         };
-        let mut nearest_first = std::iter::successors(Some(written), |key| Some(key.rsplit_once('.')?.0));
-        self.origin.error(nearest_first.find_map(|key| self.origin.lines.get(key).copied()), message)
+        self.origin.error(self.origin.lines.nearest(written), message)
     }
 
     /// A [`Flaw`] as an error that says where it was written.
@@ -340,16 +340,17 @@ pub(crate) fn in_plain_words(message: &str) -> String {
             return format!("{term} `{unknown}`; {}", suggest(unknown, known));
         }
     }
-    if let Some((found, _)) = message.split_once("expected struct") {
-        return format!("{found}expected keys with values");
-    }
-    [
-        ("missing field", "missing key"),
-        ("u32", "a whole number"),
-        ("u64", "a whole number"),
-        ("f32", "a number"),
-        ("f64", "a number"),
-    ]
-    .iter()
-    .fold(message.to_owned(), |message, (serde_term, term)| message.replace(serde_term, term))
+    let Some((found, expected)) = message.rsplit_once(", expected ") else {
+        return message.replace("missing field", "missing key");
+    };
+    // What was found quotes the user's own text.
+    let expected = match expected {
+        "u32" | "u64" | "usize" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a sequence" => "a list",
+        _ if expected.starts_with("struct") => "keys with values",
+        _ if expected.starts_with("a sequence of 3") => "three numbers",
+        other => other,
+    };
+    format!("{found}, expected {expected}")
 }

@@ -20,6 +20,8 @@ mod volume_spec;
 mod weather;
 mod yaml;
 
+use serde::{Deserialize, Deserializer};
+
 pub use built_in::{DEFAULT_SCENE, built_in_picture, built_in_scenes};
 pub use camera::{Camera, CameraSpec, Projection};
 pub(crate) use document::in_plain_words;
@@ -45,6 +47,16 @@ pub type Flaw = (String, String);
 /// A [`Flaw`] at `key`, unless `sound`.
 pub fn require(sound: bool, key: impl Into<String>, cause: impl Into<String>) -> Result<(), Flaw> {
     if sound { Ok(()) } else { Err((key.into(), cause.into())) }
+}
+
+/// A [`Flaw`] at `key` that names the limit, if there are more than that.
+fn at_most(limit: usize, count: usize, key: &str) -> Result<(), Flaw> {
+    require(count <= limit, key, format!("there are {count}, and the limit is {limit}"))
+}
+
+/// Reads a section, which is null once all its lines have been commented out.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(section: D) -> Result<T, D::Error> {
+    Option::deserialize(section).map(Option::unwrap_or_default)
 }
 
 /// Moves a [`Flaw`] below `parent`.

@@ -8,13 +8,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Bytes, CameraSpec, Document, Flaw, LayerSpec, Milliseconds, Pacing, TransferSpec, VolumeSpec, below,
-    require,
+    Bytes, CameraSpec, Document, Flaw, LayerSpec, Milliseconds, Pacing, TransferSpec, VolumeSpec, at_most,
+    below, or_default, require,
 };
 use crate::{Result, suggest};
 
 pub(super) const VERSION: u32 = 1;
 const MAX_VIEWPORTS: usize = 64;
+const MAX_VOLUMES: usize = 1024;
+const MAX_CLIP_PLANES: usize = 6;
+/// Of all viewports together. Their colours and depths then take 5 GiB, which no budget covers.
+const MAX_PIXELS: u64 = 1 << 28;
 
 /// The most pixels along an edge of a viewport.
 pub const MAX_IMAGE_EDGE: u32 = 8192;
@@ -27,10 +31,10 @@ pub struct Scene {
     #[serde(default = "current_version")]
     pub version: u32,
     /// The device that the scene pretends to run on.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub device: Device,
     /// The volumes, by name.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub volumes: IndexMap<String, VolumeSpec>,
     /// The viewports, by name, in the order written.
     pub viewports: IndexMap<String, Viewport>,
@@ -119,21 +123,26 @@ pub struct Viewport {
     /// The volume's name. It may be left out where the scene has one volume.
     pub volume: Option<String>,
     /// Several volumes, in place of `volume` and `transfer`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "or_default")]
     pub layers: Vec<LayerSpec>,
     /// Width and height in pixels.
     pub size: [u32; 2],
     /// What is stated of the camera.
+    #[serde(deserialize_with = "or_default")]
     pub camera: CameraSpec,
     /// What is stated of the transfer function.
+    #[serde(deserialize_with = "or_default")]
     pub transfer: TransferSpec,
     /// The render type's parameters.
+    #[serde(deserialize_with = "or_default")]
     pub params: IndexMap<String, Value>,
     /// The strategy to draw with, in place of the type's own selection.
     pub strategy: Option<String>,
     /// How quality is traded for time.
+    #[serde(deserialize_with = "or_default")]
     pub pacing: Pacing,
     /// What is cut away.
+    #[serde(deserialize_with = "or_default")]
     pub clip: Clip,
     /// The colour behind the picture in the window and in PNG files.
     pub background: Option<[f32; 3]>,
@@ -206,8 +215,8 @@ pub struct ClipPlane {
 }
 
 impl Clip {
-    /// The most half-spaces: six planes and a box.
-    pub const MAX_HALF_SPACES: usize = 12;
+    /// The most half-spaces: the planes and a box.
+    pub const MAX_HALF_SPACES: usize = MAX_CLIP_PLANES + 6;
 
     /// The planes, and the box as six more.
     pub fn half_spaces(&self) -> impl Iterator<Item = ClipPlane> {
@@ -220,7 +229,7 @@ impl Clip {
     fn check(&self) -> Result<(), Flaw> {
         let ordered = self.inside.is_none_or(|inside| inside.min.cmplt(inside.max).all());
         require(ordered, "box", "`min` must be below `max` on every axis")?;
-        require(self.planes.len() <= 6, "planes", "there may be at most 6")?;
+        at_most(MAX_CLIP_PLANES, self.planes.len(), "planes")?;
         self.planes.iter().enumerate().try_for_each(|(index, plane)| {
             require(
                 plane.normal.try_normalize().is_some(),
@@ -261,18 +270,19 @@ impl Scene {
             "it must be above 0; leave it out for the profile's memory",
         )?;
         require(device.refill.slices > 0, "device.refill.slices", "it must be at least 1")?;
-        let count = self.viewports.len();
-        require(
-            (1..=MAX_VIEWPORTS).contains(&count),
-            "viewports",
-            format!("there must be 1 to {MAX_VIEWPORTS}"),
-        )?;
+        require(!self.viewports.is_empty(), "viewports", "there must be at least one")?;
+        at_most(MAX_VIEWPORTS, self.viewports.len(), "viewports")?;
+        at_most(MAX_VOLUMES, self.volumes.len(), "volumes")?;
         for (name, volume) in &self.volumes {
             volume.check().map_err(below(&format!("volumes.{name}")))?;
         }
-        self.viewports.iter().try_for_each(|(name, viewport)| {
-            self.check_viewport(viewport).map_err(below(&format!("viewports.{name}")))
-        })
+        for (name, viewport) in &self.viewports {
+            self.check_viewport(viewport).map_err(below(&format!("viewports.{name}")))?;
+        }
+        let pixels: u64 =
+            self.viewports.values().map(|viewport| u64::from(viewport.size[0] * viewport.size[1])).sum();
+        let too_many = format!("together they have {pixels} pixels, and the limit is {MAX_PIXELS}");
+        require(pixels <= MAX_PIXELS, "viewports", too_many)
     }
 
     /// Checks that a name is one of the scene's volumes.
@@ -300,6 +310,7 @@ impl Scene {
         viewport.background.map_or(Ok(()), |color| super::transfer::check_color(color, "background"))?;
         viewport.camera.check().map_err(below("camera"))?;
         viewport.transfer.check().map_err(below("transfer"))?;
+        viewport.pacing.check().map_err(below("pacing"))?;
         viewport.clip.check().map_err(below("clip"))
     }
 }

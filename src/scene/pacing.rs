@@ -1,11 +1,13 @@
 //! What a scene says about holding a frame time.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::Milliseconds;
+use super::{Flaw, Milliseconds};
 
 /// How a viewport holds its frame time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +38,12 @@ impl Default for Pacing {
 }
 
 impl Pacing {
+    pub(super) fn check(&self) -> Result<(), Flaw> {
+        let mut seen = HashSet::new();
+        let repeated = self.watch.iter().find(|name| !seen.insert(*name));
+        repeated.map_or(Ok(()), |name| Err(("watch".into(), format!("`{name}` is listed twice"))))
+    }
+
     /// The GPU time to hold if the target is a time, and otherwise the default one.
     pub fn target_ms(&self, on_software: bool) -> f64 {
         match self.target {
@@ -72,7 +80,8 @@ impl Serialize for Target {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Time(time) => time.serialize(serializer),
-            Self::Share(share) => format!("{}%", share * 100.0).serialize(serializer),
+            // Single precision hides the rounding that would turn 7% into 7.000000000000001%.
+            Self::Share(share) => format!("{}%", (share * 100.0) as f32).serialize(serializer),
         }
     }
 }

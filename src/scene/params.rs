@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Flaw, require};
+use super::Flaw;
 use crate::suggest;
 
 /// The declaration of one parameter. Its scene key, check, widget and shader input follow from it.
@@ -131,10 +131,10 @@ impl Param {
         match (value.as_f64(), self.min, self.max) {
             _ if !fits => Err(format!("expected {expected}, not {value}")),
             (Some(number), Some(min), _) if number < min => {
-                Err(format!("it must be at least {min}, not {number}{default}"))
+                Err(format!("it must be at least {min}, not {value}{default}"))
             }
             (Some(number), _, Some(max)) if number > max => {
-                Err(format!("it must be at most {max}, not {number}{default}"))
+                Err(format!("it must be at most {max}, not {value}{default}"))
             }
             _ => Ok(()),
         }
@@ -151,12 +151,8 @@ impl Params {
         declared: &IndexMap<String, Param>,
         stated: &IndexMap<String, Value>,
     ) -> Result<Self, Flaw> {
-        for name in stated.keys() {
-            require(
-                declared.contains_key(name),
-                name,
-                format!("unknown parameter; {}", suggest(name, declared.keys())),
-            )?;
+        if let Some(name) = stated.keys().find(|name| !declared.contains_key(*name)) {
+            return Err((name.clone(), format!("unknown parameter; {}", suggest(name, declared.keys()))));
         }
         let values = declared.iter().map(|(name, param)| {
             let value = stated.get(name).unwrap_or(&param.default);

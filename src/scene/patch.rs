@@ -1,10 +1,10 @@
 //! Changes YAML text to say something else, and leaves the rest as its author wrote it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde_json::{Map, Value};
-use serde_saphyr::granit_parser::{Event, Parser, Span, StructureStyle};
+use serde_saphyr::granit_parser::{self, Event, Parser, Span, StructureStyle};
 
 use super::{emit, yaml};
 
@@ -59,7 +59,8 @@ enum Shape {
 /// The root, and where the comments are.
 fn outline(text: &str) -> (Option<Node>, Vec<Range<usize>>) {
     let (mut open, mut root, mut comments) = (Vec::<Node>::new(), None, Vec::new());
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+    let options = granit_parser::options! { max_buffered_comment_events: usize::MAX };
+    for (event, span) in Parser::new_from_str_with_options(text, options).map_while(Result::ok) {
         let bytes = Span::byte_range(&span).unwrap_or_default();
         let node = |anchor, style, shape| Node {
             bytes: bytes.clone(),
@@ -166,10 +167,11 @@ impl<'a> Patch<'a> {
         };
         let pairs = children.as_chunks().0;
         let entries: Vec<_> = pairs.iter().map(named).collect::<Option<_>>()?;
-        let is_written = |name: &String| entries.iter().any(|(written, ..)| written == name);
+        let written: HashSet<_> = entries.iter().map(|(name, ..)| name).collect();
         let first = entries.first().map_or(map.bytes.start, |(_, key, _)| key.start);
-        let indentation = &text[line_start(text, first)..first];
-        let added: Vec<_> = wanted.iter().filter(|(name, _)| !is_written(name)).collect();
+        // A whole scene may stand on one line, which must not be searched for each map in it.
+        let indentation = if map.is_flow { "" } else { &text[line_start(text, first)..first] };
+        let added: Vec<_> = wanted.iter().filter(|(name, _)| !written.contains(name)).collect();
         let removed: Vec<_> = entries.iter().map(|(name, ..)| !wanted.contains_key(name)).collect();
         let loses_first = removed.first() == Some(&true) && (map.is_flow || !indentation.trim().is_empty());
         if loses_first
@@ -265,6 +267,20 @@ viewports:
         assert!(text.ends_with(&format!("{DISPLACED}\n# - {{value: 1}}  # skin\n")), "{text}");
     }
 
+    #[test]
+    fn a_long_run_of_comments_stays_where_it_is() {
+        let text = format!("events:\n  -\n{}    at: 1\n", "    # - {at: 0}\n".repeat(2000));
+        assert_eq!(after(&text, "events.0.at", json!(2)), text.replace("at: 1", "at: 2"));
+    }
+
+    fn keys_in(key: &str, value: &Value) -> Vec<String> {
+        let items =
+            (0..).zip(value.as_array().into_iter().flatten()).map(|(at, item)| (at.to_string(), item));
+        let entries = value.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value));
+        let children = items.chain(entries).map(|(name, child)| (yaml::join(key, &name), child));
+        children.flat_map(|(key, child)| [keys_in(&key, child), vec![key]].concat()).collect()
+    }
+
     fn any_value() -> impl Strategy<Value = Value> {
         let text = prop_oneof!["\\PC{0,6}", "[ -~\\n\\t]{0,4}", "(null|true|no|1e3|0x1F|\\.inf|~|-|<<)"];
         let leaf = prop_oneof![
@@ -289,9 +305,8 @@ viewports:
         ) {
             let texts: Vec<_> = built_in_scenes().map(|(_, text)| text).chain([WRITTEN, "a: &a {x: 1} # one\nb:\n  <<: *a\n  y:\n"]).collect();
             let text = *scene.get(&texts);
-            let mut keys = Vec::from_iter(yaml::parse(text).unwrap().1.into_keys());
-            keys.sort();
             let mut document = Document::parse(text, "scene".as_ref()).unwrap();
+            let keys = keys_in("", document.tree());
             document.set(&keys[key.index(keys.len())], json!(value), None).unwrap();
             let new = patched(text, document.tree());
             prop_assert_eq!(&yaml::parse(&new).unwrap().0, document.tree(), "{}", new);

@@ -98,9 +98,9 @@ fn seen_from(folder: &Path, file: &Path) -> PathBuf {
     // The file's own name stays, since a link's target may lack the extension that tells the format.
     let real = file.file_name().and_then(|name| Some(file.parent()?.canonicalize().ok()?.join(name)));
     let file = real.unwrap_or(file.into());
-    let shared = folder.ancestors().filter(|shared| shared.parent().is_some()).enumerate();
-    let mut ways = shared.filter_map(|(ups, shared)| {
-        Some(PathBuf::from_iter(vec![".."; ups]).join(file.strip_prefix(shared).ok()?))
-    });
-    ways.next().map_or(file.clone(), |way| if way == Path::new("") { ".".into() } else { way })
+    let are_related = folder.ancestors().any(|shared| shared.parent().is_some() && file.starts_with(shared));
+    match pathdiff::diff_paths(&file, folder).filter(|_| are_related) {
+        Some(way) if way == Path::new("") => ".".into(),
+        way => way.unwrap_or(file),
+    }
 }

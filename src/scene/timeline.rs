@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::timeline_event::Event;
-use super::{Document, Flaw, Motion, below, require};
+use super::yaml::within;
+use super::{Document, Flaw, Motion, Scene, at_most, below, or_default, require};
 use crate::Result;
 
-const MAX_FRAMES: u32 = 10_000_000;
+const MAX_FRAMES: usize = 10_000_000;
 
 /// One change to a running scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +50,19 @@ impl Command {
         let value = serde_json::to_value(value).expect("scene values have text keys");
         Self::Set { values: [(key.into(), value)].into(), asked_by: None }
     }
+
+    /// Whether it leaves all of a scene as it is, apart from cameras.
+    pub fn changes_only_cameras(&self, scene: &Scene) -> bool {
+        let is_camera = |key: &String| {
+            let mut names = scene.viewports.keys();
+            names.any(|name| within(key, &format!("viewports.{name}.camera")).is_some())
+        };
+        match self {
+            Self::Set { values, .. } => values.keys().all(is_camera),
+            Self::Play(_) => false,
+            Self::Orbit(_) | Self::Zoom(_) | Self::Move { .. } | Self::Refine | Self::Paint(_) => true,
+        }
+    }
 }
 
 /// An edit of the voxels in host memory. The file stays as it is.
@@ -72,7 +86,7 @@ pub struct Paint {
 #[serde(deny_unknown_fields)]
 pub struct Timeline {
     frames: Option<u32>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     events: Vec<Event>,
 }
 
@@ -85,11 +99,8 @@ impl Timeline {
     }
 
     fn check(&self) -> Result<(), Flaw> {
-        require(
-            (1..=MAX_FRAMES).contains(&self.frames()),
-            "frames",
-            format!("there must be 1 to {MAX_FRAMES}"),
-        )?;
+        require(self.frames() > 0, "frames", "there must be at least one")?;
+        at_most(MAX_FRAMES, self.frames() as usize, "frames")?;
         (self.events.iter().enumerate())
             .try_for_each(|(index, event)| event.check().map_err(below(&format!("events.{index}"))))
     }

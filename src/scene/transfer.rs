@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, LoadedPreset, require};
+use super::{Flaw, LoadedPreset, at_most, require};
 use crate::volume::{Grid, Landmarks};
 
 pub(super) const MAX_POINTS: usize = 4096;
@@ -109,23 +109,16 @@ impl TransferSpec {
             require(low.abs().max(high.abs()) < 1e37, "range", "it must lie within 1e37 of 0")?;
         }
         let factors = &self.gradient_opacity;
-        require(
-            factors.len() <= MAX_POINTS,
-            "gradient_opacity",
-            format!("there may be at most {MAX_POINTS}"),
-        )?;
+        at_most(MAX_POINTS, factors.len(), "gradient_opacity")?;
         for (index, point) in factors.iter().enumerate() {
             let least = index.checked_sub(1).map_or(0.0, |before| factors[before].magnitude);
-            let key = |name: &str| format!("gradient_opacity.{index}.{name}");
-            require((least..1e37).contains(&point.magnitude), key("magnitude"), "they rise from 0")?;
-            require((0.0..=1.0).contains(&point.opacity), key("opacity"), "it runs from 0 to 1")?;
+            require((least..1e37).contains(&point.magnitude), "magnitude", "they rise from 0")
+                .and(require((0.0..=1.0).contains(&point.opacity), "opacity", "it runs from 0 to 1"))
+                .map_err(|(key, cause)| (format!("gradient_opacity.{index}.{key}"), cause))?;
         }
         let Some(points) = &self.points else { return Ok(()) };
-        require(
-            (1..=MAX_POINTS).contains(&points.len()),
-            "points",
-            format!("there must be 1 to {MAX_POINTS}"),
-        )?;
+        require(!points.is_empty(), "points", "there must be at least one")?;
+        at_most(MAX_POINTS, points.len(), "points")?;
         let check = |point: &Point, before: &Point| {
             require(
                 point.value >= before.value,

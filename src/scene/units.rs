@@ -45,8 +45,8 @@ impl<'de> Deserialize<'de> for Milliseconds {
             .iter()
             .find_map(|(unit, factor)| Some((text.strip_suffix(unit)?, *factor)))
             .unwrap_or((&text, 1.0));
-        let time = number.trim().parse().ok().filter(|time: &f64| time.is_finite() && *time > 0.0);
-        time.map(|time| Self(time * factor))
+        let time = number.trim().parse().ok().map(|number: f64| Self(number * factor));
+        time.filter(|time| time.0.is_finite() && time.0 > 0.0)
             .ok_or_else(|| D::Error::custom(format!("`{text}` is no time above 0; write it like 16 ms")))
     }
 }

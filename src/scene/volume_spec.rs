@@ -7,11 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, WeatherSpec, below, require};
-use crate::Result;
 use crate::formats::{self, Generator, RawLayout, Recipe};
 use crate::volume::{Header, Quality, Reader, Scalar, Statistic};
+use crate::{Error, Result};
 
 const DEFAULT_GENERATED_DIMS: [u32; 3] = [128; 3];
+/// The original is held whole, even by a type that reads the enlarged volume in pieces.
+const MAX_GIB_TO_ENLARGE: u64 = 4;
 
 /// One entry of `volumes`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -171,9 +173,13 @@ impl VolumeSpec {
                 formats::open(&folder.join(self.path.as_deref().unwrap_or(Path::new(""))), &self.options())?
             }
         };
-        match self.enlarge {
-            Some(factor) if factor > 1.0 => formats::enlarge(reader, [factor; 3]),
-            _ => Ok(reader),
+        let Some(factor) = self.enlarge.filter(|&factor| factor > 1.0) else { return Ok(reader) };
+        let Header { grid, scalar, .. } = reader.header();
+        if grid.voxel_count().saturating_mul(scalar.size() as u64) > MAX_GIB_TO_ENLARGE << 30 {
+            return Err(Error::input(format!(
+                "the limit for a volume to enlarge is {MAX_GIB_TO_ENLARGE} GiB"
+            )));
         }
+        formats::enlarge(reader, [factor; 3])
     }
 }

@@ -1,14 +1,31 @@
 //! YAML text to a tree of values, with the line on which each key stands.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
-use serde_saphyr::{Spanned, UserMessageFormatter};
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{Error, ExternalMessageSource, Spanned, UserMessageFormatter};
 
-/// The line, from 1, of each dotted key.
-pub type Lines = HashMap<String, u64>;
+/// Keys and values, with aliases written out. A list or a map counts twice, for its start and its end.
+const MAX_PARTS: usize = 1_000_000;
+const MAX_DEPTH: usize = 64;
+/// Of all keys and values, with aliases written out.
+const MAX_TEXT_MIB: usize = 64;
+
+/// Each child's name, its line from 1, and the same for its own children.
+#[derive(Debug, Default)]
+pub struct Lines(Vec<(String, u64, Lines)>);
+
+impl Lines {
+    /// The line of a dotted key, or else of the nearest key above it that is written.
+    pub fn nearest(&self, key: &str) -> Option<u64> {
+        let above = self.0.iter().filter_map(|(name, line, inner)| Some((within(key, name)?, line, inner)));
+        let (rest, line, inner) = above.min_by_key(|(rest, ..)| rest.len())?;
+        inner.nearest(rest).or(Some(*line))
+    }
+}
 
 /// Joins two parts of a dotted key, either of which may be empty.
 pub fn join(parent: &str, child: &str) -> String {
@@ -16,14 +33,52 @@ pub fn join(parent: &str, child: &str) -> String {
     format!("{parent}{dot}{child}")
 }
 
+/// What follows `parent` in a dotted key, if the key is that or lies below it.
+pub fn within<'a>(key: &'a str, parent: &str) -> Option<&'a str> {
+    key.strip_prefix(parent)
+        .and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
+}
+
 /// Parses one YAML document. A failure gives its line, if known, and its cause.
 pub fn parse(text: &str) -> Result<(Value, Lines), (Option<u64>, String)> {
-    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    let node: Node = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        (error.location().map(|at| at.line()), error.render_with_formatter(&UserMessageFormatter))
-    })?;
-    let mut lines = Lines::new();
-    Ok((node.into_value("", &mut lines), lines))
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        emit_comments: false,
+        // The limit on parts bounds aliases too. The library's own would refuse one anchor in 100 events.
+        budget: serde_saphyr::budget! {
+            max_events: MAX_PARTS,
+            max_depth: MAX_DEPTH,
+            max_total_scalar_bytes: MAX_TEXT_MIB << 20,
+            max_aliases: MAX_PARTS,
+            max_anchors: MAX_PARTS,
+            max_merge_keys: MAX_PARTS,
+            enforce_alias_anchor_ratio: false,
+        },
+    };
+    let node: Node = serde_saphyr::from_str_with_options(text, options)
+        .map_err(|error| (error.location().map(|at| at.line()), explain(&error)))?;
+    Ok(node.split())
+}
+
+fn explain(error: &Error) -> String {
+    let too_deep = || format!("lists and maps are nested deeper than the limit of {MAX_DEPTH}");
+    let too_large =
+        |limit| format!("with its aliases written out, the YAML has more than the limit of {limit}");
+    match error.original_error() {
+        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep(),
+        Error::ExternalMessage { source, .. } if matches!(&**source, ExternalMessageSource::Parser(cause) if *cause.kind() == ErrorKind::RecursionLimitExceeded) => {
+            too_deep()
+        }
+        Error::Budget {
+            breach: BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. },
+            ..
+        } => too_large(format!("{MAX_TEXT_MIB} MiB of text")),
+        Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
+            too_large(format!("{MAX_PARTS} parts"))
+        }
+        _ => error.render_with_formatter(&UserMessageFormatter),
+    }
 }
 
 enum Node {
@@ -33,22 +88,23 @@ enum Node {
 }
 
 impl Node {
-    fn into_value(self, key: &str, lines: &mut Lines) -> Value {
-        let mut child = |name: &str, line: u64, node: Node| {
-            let key = join(key, name);
-            let value = node.into_value(&key, lines);
-            lines.insert(key, line);
+    fn split(self) -> (Value, Lines) {
+        let mut lines = Vec::new();
+        let mut child = |name: String, line: u64, node: Node| {
+            let (value, inner) = node.split();
+            lines.push((name, line, inner));
             value
         };
-        match self {
+        let value = match self {
             Self::Scalar(value) => value,
             Self::List(items) => (items.into_iter().enumerate())
-                .map(|(index, item)| child(&index.to_string(), item.referenced.line(), item.value))
+                .map(|(index, item)| child(index.to_string(), item.referenced.line(), item.value))
                 .collect(),
             Self::Map(entries) => (entries.into_iter())
-                .map(|(name, node)| (name.value.clone(), child(&name.value, name.referenced.line(), node)))
+                .map(|(name, node)| (name.value.clone(), child(name.value, name.referenced.line(), node)))
                 .collect(),
-        }
+        };
+        (value, Lines(lines))
     }
 }
 

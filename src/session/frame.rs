@@ -193,14 +193,18 @@ impl Session {
 
     /// Draws a viewport until its picture is final, and returns the row of each frame that this took.
     pub fn settle(&mut self, viewport: &str) -> Result<Vec<Row>> {
+        let check_loads = |session: &Self| {
+            session.sources(viewport).into_iter().try_for_each(|source| match &source.load {
+                Load::Failed(cause) => Err(Error::input(cause)),
+                _ => Ok(()),
+            })
+        };
+        // A volume that was refused for its size would first get a texture as large as the budget.
+        check_loads(self)?;
         let mut rows = Vec::new();
         for _ in 0..MAX_SETTLING_FRAMES {
             rows.extend(self.draw(Draw::Final(viewport))?.rows);
-            for source in self.sources(viewport) {
-                if let Load::Failed(cause) = &source.load {
-                    return Err(Error::input(cause));
-                }
-            }
+            check_loads(self)?;
             self.viewports[viewport].problem.clone().map_or(Ok(()), Err)?;
             if rows.last().is_some_and(|row| row.quality != Some(State::Loading)) {
                 return Ok(rows);

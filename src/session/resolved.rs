@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::settings::Settings;
-use super::volumes::Opener;
+use super::volumes::{Opened, Opener};
 use crate::plugin::{Expectation, Plugin, Registry, Request, Stage};
 use crate::scene::{
     Camera, CameraSpec, Flaw, LayerSpec, LoadedPreset, Params, Scene, Viewport, below, require,
@@ -102,12 +102,13 @@ impl Resolved {
     }
 
     /// The viewport's camera, with what it does not state guessed from what it shows.
-    pub fn camera(&self, viewport: &Viewport, first: Option<&Header>) -> Result<Camera, Flaw> {
+    pub fn camera(&self, viewport: &Viewport, volumes: &IndexMap<String, Opened>) -> Result<Camera, Flaw> {
         if let Some(camera) = self.camera.filter(|_| viewport.camera == CameraSpec::default()) {
             return Ok(camera);
         }
         let (space, [width, height]) = (self.staged.space, viewport.size.map(f64::from));
-        let seen_from_above = first.is_some_and(|header| header.seen_from_above);
+        let seen_from_above =
+            self.volumes.first().is_some_and(|first| volumes[first].reader.header().seen_from_above);
         let subject = Header { seen_from_above, ..Header::new("", space, Scalar::F32) };
         viewport.camera.suited_to(&subject).resolve(&space, width / height).map_err(below("camera"))
     }

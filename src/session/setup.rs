@@ -57,11 +57,27 @@ impl Setup {
             earlier
         });
         let setup = Self::resolve(unchanged.as_ref(), document.clone().without("timeline"), registry)?;
-        Timeline::read(document)?
-            .edits()
-            .iter()
-            .try_fold(setup.clone(), |setup, edit| setup.after(edit, registry))?;
+        setup.check_timeline(&Timeline::read(document)?, registry)?;
         Ok(setup)
+    }
+
+    /// A recording moves the camera on every frame, so the rest of the scene is not read again for that.
+    fn check_timeline(&self, timeline: &Timeline, registry: &Registry) -> Result<()> {
+        let (mut setup, mut document) = (self.clone(), self.document.clone());
+        for edit in timeline.edits() {
+            setup.edit(&mut document, &edit)?;
+            if !edit.changes_only_cameras(&setup.scene) {
+                setup = Self::resolve(Some(&setup), document.clone(), registry)?;
+                continue;
+            }
+            for (name, viewport) in &mut setup.scene.viewports {
+                let locate = |flaw| document.locate(below(&format!("viewports.{name}"))(flaw));
+                viewport.camera = CameraSpec::read(&document.tree()["viewports"][name]).map_err(locate)?;
+                setup.cameras[name] =
+                    setup.viewports[name].camera(viewport, &setup.volumes).map_err(locate)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn resolve(
@@ -112,8 +128,7 @@ impl Setup {
                     Resolved::new(name, &scene, &mut opener, before, registry).map_err(locate)?.into()
                 }
             };
-            let first = resolved.volumes.first().map(|volume| opener.opened[volume].reader.header());
-            cameras.insert(name.clone(), resolved.camera(viewport, first).map_err(locate)?);
+            cameras.insert(name.clone(), resolved.camera(viewport, &opener.opened).map_err(locate)?);
             viewports.insert(name.clone(), resolved);
         }
         Ok(Self { volumes: opener.with_spares(), document, scene, viewports, cameras })
@@ -181,6 +196,12 @@ impl Setup {
     /// The scene after a command, or why the command is refused.
     pub fn after(&self, command: &Command, registry: &Registry) -> Result<Self> {
         let mut document = self.document.clone();
+        self.edit(&mut document, command)?;
+        Self::resolve(Some(self), document, registry)
+    }
+
+    /// Writes a command into a document that says what this scene does.
+    fn edit(&self, document: &mut Document, command: &Command) -> Result<()> {
         let mut move_cameras = |only: Option<&String>, moved: &dyn Fn(Camera) -> Result<Camera>| {
             let mut cameras = self.cameras.iter().filter(|(name, _)| only.is_none_or(|only| only == *name));
             cameras.try_for_each(|(name, camera)| {
@@ -222,7 +243,7 @@ impl Setup {
                 .check_paint(paint)
                 .map_err(|(key, cause)| document.error("timeline.events", format!("paint.{key}: {cause}")))?,
         }
-        Self::resolve(Some(self), document, registry)
+        Ok(())
     }
 
     fn check_paint(&self, paint: &Paint) -> Result<(), Flaw> {

@@ -32,6 +32,15 @@ fn a_wrong_edit_late_in_the_timeline_is_found_before_the_first_frame() {
     let bench = slab("timeline:\n  events:\n    - {at: 500, set: {device.budgett: 1 MiB}}\n");
     bench.run("replay scene.yaml -o run").fails(2, &["scene.yaml:12:", "did you mean `budget`?"]);
     assert!(!bench.path("run").exists());
+    let moved = "timeline:\n  events:\n    - {at: 5, set: {viewports.main.camera.target: [1, 2, 3]}}\n    - ";
+    for (event, cause) in [
+        ("{at: 9, set: {viewports.main.camera.position: [1, 2, 3]}}", "stands on its target"),
+        ("{at: 9, camera: {position: [1, 2, 3]}}", "stands on its target"),
+        ("{at: 9, set: {viewports.main.camera.height: 0}}", "above 0"),
+        ("{at: 9, set: {viewports.main.camera.hieght: 1}}", "did you mean `height`?"),
+    ] {
+        slab(&format!("{moved}{event}")).run("check scene.yaml").fails(2, &["scene.yaml:13:", cause]);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod compare;
 mod gate;
 mod help;
 mod info;
+mod limits;
 mod lists;
 mod presets;
 mod program;

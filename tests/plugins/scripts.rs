@@ -58,7 +58,7 @@ fn a_failing_script_is_stopped_and_reported_once_with_its_line_and_the_default_d
         (select("loop {}"), 2, "had not ended"),
         (select("frame.movng"), 3, "movng"),
         (select("sleep(1000)"), 3, "cannot sleep"),
-        (select("deeper()"), 2, "overflow"),
+        (select("deeper()"), 2, "more than 16 calls"),
         (select("let text = \"x\"; loop { text += text; }"), 2, "too large"),
         (select("let list = []; loop { list = [#{inner: list}]; }"), 2, "too large"),
         (select("7"), 2, "it chose 7"),

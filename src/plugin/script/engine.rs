@@ -10,17 +10,20 @@ use super::Answer;
 const MAX_OPERATIONS: u64 = 200_000;
 /// Nested items count, so this also bounds how deep the interpreter recurses to copy a value.
 pub const MAX_LIST_ITEMS: usize = 4096;
+const MAX_MAP_KEYS: usize = 1024;
+const MAX_TEXT_BYTES: usize = 1 << 16;
+const MAX_CALL_DEPTH: usize = 16;
 
 pub static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
     let mut engine = Engine::new();
     engine
         .set_max_operations(MAX_OPERATIONS)
-        .set_max_call_levels(16)
+        .set_max_call_levels(MAX_CALL_DEPTH)
         .set_max_expr_depths(64, 64)
         .set_max_variables(1024)
-        .set_max_string_size(1 << 16)
+        .set_max_string_size(MAX_TEXT_BYTES)
         .set_max_array_size(MAX_LIST_ITEMS)
-        .set_max_map_size(1024)
+        .set_max_map_size(MAX_MAP_KEYS)
         .set_strict_variables(true)
         .set_fail_on_invalid_map_property(true)
         .disable_symbol("eval")
@@ -50,6 +53,10 @@ pub fn explain(mut failure: EvalAltResult) -> (Position, String) {
         EvalAltResult::ErrorTooManyOperations(_) => {
             format!("it had not ended after {MAX_OPERATIONS} operations")
         }
+        EvalAltResult::ErrorStackOverflow(_) => format!("it nests more than {MAX_CALL_DEPTH} calls"),
+        EvalAltResult::ErrorDataTooLarge(what, _) => format!(
+            "{what} too large; the limits are {MAX_LIST_ITEMS} items, {MAX_MAP_KEYS} keys and {MAX_TEXT_BYTES} bytes of text"
+        ),
         EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
         other => other.to_string(),
     };
