@@ -258,13 +258,12 @@ def main() -> int:
             ratios.setdefault(peer, []).append(report(f"{name}, same step", rounds, peer))
         title = f"{name}, equal error at {equal.step}"
         ratios.setdefault("VTK CPU at equal error", []).append(report(title, rounds, "VTK CPU", "equal"))
+        rounds = [first_picture_ms(ours, shot) for _ in range(arguments.rounds)]
+        for mapper in MAPPERS:
+            title = f"{name}, first picture"
+            ratios.setdefault(f"{mapper}, first picture", []).append(report(title, rounds, mapper))
     for peer, each in ratios.items():
         print(f"geometric mean against {peer}: {statistics.geometric_mean(each):.2f}")
-
-    shot = Shot(*CASES["surface"], size=arguments.size)
-    rounds = [first_picture_ms(ours, shot) for _ in range(arguments.rounds)]
-    for mapper in MAPPERS:
-        report("file to first picture", rounds, mapper)
     return 0 if agrees else 1
 
 

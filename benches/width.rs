@@ -11,6 +11,10 @@ use voxbench::measure::Distribution;
 use voxbench::scene::{Command, Document};
 use voxbench::session::{Draw, Frame, Options, Row, Session};
 
+/// The program's own.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 struct Arguments {
     /// Voxels along the edge of the volume.

@@ -16,6 +16,18 @@
 // The most steps that an adaptive one stands for.
 const LONGEST_SPAN: f32 = 4.0;
 
+// A type with the default `accumulate`, fixed steps and no pre-integration can ask for one of these; neither changes a pixel.
+// - UNBRANCHED: a turn in which any sample shows shades all four, and gives the clear ones no weight. That is quicker
+//   where shading is cheap, and it must then be finite everywhere.
+// - SCANS: where shading is dear, a software driver passes over clear samples first, since it runs both sides of a branch.
+#ifdef INSPECTED
+const BRANCHES: bool = true;
+#else ifdef UNBRANCHED
+const BRANCHES: bool = false;
+#else
+const BRANCHES: bool = true;
+#endif
+
 struct Sample {
     // In unit space.
     position: vec3f,
@@ -85,12 +97,12 @@ virtual fn accumulate(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
 #ifdef INSPECTED
     notes.opacity = material.a;
 #endif
-    pixel.in_matter = material.a > 0.0;
-    if pixel.in_matter {
-        work.shaded += 1u;
+    pixel.in_matter = material.a * sample.share > 0.0;
+    if pixel.in_matter || !BRANCHES {
+        work.shaded += u32(pixel.in_matter);
         let weight = (1.0 - pixel.color.a) * alpha_over(material.a, sample.share);
         pixel.color += weight * vec4f(shade(ray, sample, material.rgb), 1.0);
-        pixel.place = sample.place;
+        pixel.place = select(pixel.place, sample.place, pixel.in_matter);
         pixel.done = pixel.color.a >= params.stop_alpha;
     }
     return pixel;
@@ -118,8 +130,10 @@ fn take(ray: Ray, index: f32, previous: Sample) -> Sample {
     return sample;
 }
 
-fn offer_point(pixel: Pixel, ray: Ray, sample: Sample) -> Pixel {
-    if pixel.done || sample.share == 0.0 {
+fn offer_point(pixel: Pixel, ray: Ray, offered: Sample) -> Pixel {
+    var sample = offered;
+    sample.share = select(offered.share, 0.0, pixel.done);
+    if BRANCHES && sample.share == 0.0 {
         return pixel;
     }
 #ifdef INSPECTED
@@ -175,16 +189,40 @@ fn bend(first: Pixel, second: Pixel, third: Pixel, fourth: Pixel, fifth: Pixel) 
     return 0.25 * max(abs(added.x - 2.0 * added.y + added.z), abs(added.y - 2.0 * added.z + added.w));
 }
 
-// A GPU does best with one jump per turn, so that rays in matter need not wait for rays that skip.
-// A software driver runs a turn's fetches even for rays that skip, so there a turn makes all its jumps.
+// `index`, or the first sample that shows among the next four, or else the one after those.
+fn scanned(ray: Ray, index: f32) -> f32 {
+    let clear = step(vec4f(
+        classify(take(ray, index, Sample())).a,
+        classify(take(ray, index + 1.0, Sample())).a,
+        classify(take(ray, index + 2.0, Sample())).a,
+        classify(take(ray, index + 3.0, Sample())).a,
+    ), vec4f(0.0));
+    return index + clear.x * (1.0 + clear.y * (1.0 + clear.z * (1.0 + clear.w)));
+}
+
+// Once they have set out, a GPU does best with one jump per turn, so that rays in matter need not wait for rays
+// that skip. A software driver runs a turn's fetches even for rays that skip, so there a turn makes all its jumps.
 fn jump(pixel: Pixel, ray: Ray, first: f32) -> f32 {
-    var index = advance(pixel, ray, first);
 #ifdef SOFTWARE
-    for (var before = first; index > before && index < ray.steps;) {
-        before = index;
-        index = advance(pixel, ray, index);
-    }
+    let goes_on = true;
+#else
+    let goes_on = first == 0.0;
 #endif
+    var index = first;
+    loop {
+        let before = index;
+        index = advance(pixel, ray, index);
+#ifdef SOFTWARE
+#ifdef SCANS
+#ifndef INSPECTED
+        index = scanned(ray, index);
+#endif
+#endif
+#endif
+        if !goes_on || index <= before || index >= ray.steps {
+            break;
+        }
+    }
 #ifdef INSPECTED
     notes.near = ray.near;
     note_jump(first, min(index, ray.steps));
@@ -237,6 +275,11 @@ virtual fn trace(ray: Ray) -> Pixel {
         let second = take(stretch, index + stretch.span, first);
         let third = take(stretch, index + 2.0 * stretch.span, second);
         let fourth = take(stretch, index + 3.0 * stretch.span, third);
+        if !BRANCHES && classify(first).a + classify(second).a + classify(third).a + classify(fourth).a == 0.0 {
+            pixel.in_matter = false;
+            index += 4.0;
+            continue;
+        }
         let after_first = offer(pixel, ray, first);
         let after_second = offer(after_first, ray, second);
         let after_third = offer(after_second, ray, third);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, console};
 use crate::scene::{Scene, Timeline};
-use crate::session::{Session, ViewportStatus};
+use crate::session::{Options, Session, ViewportStatus};
 use crate::strategy::State;
 use crate::{Error, PictureFormat, Result};
 
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
         return Err(Error::input(format!("there is no frame {frame}: the timeline has frames 0 to {last}")));
     }
 
-    let mut session = Session::open(&document, context.terminal_options())?;
+    let mut session = Session::open(&document, Options { once: true, ..context.terminal_options() })?;
     let mut commands = timeline.commands().take(*frame as usize + 1).flatten();
     commands.try_for_each(|command| session.apply(&command))?;
     let scene = session.status().scene;

@@ -1,5 +1,6 @@
 //! WGSL modules with `#import` to one checked shader. The only place that knows naga_oil.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use naga_oil::compose::{
@@ -13,6 +14,11 @@ use crate::{Error, Result};
 
 /// The entry point of every shader.
 pub(super) const ENTRY_POINT: &str = "main";
+
+thread_local! {
+    /// Making one compiles twenty regular expressions, which takes longer than composing a shader.
+    static COMPOSER: RefCell<Composer> = RefCell::default();
+}
 
 /// The source of one module.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +118,12 @@ impl Sources {
     }
 
     pub fn compose(&self, defines: &Defines) -> Result<Composed> {
-        let mut composer = Composer::default();
+        COMPOSER.with_borrow_mut(|composer| self.compose_with(composer, defines))
+    }
+
+    fn compose_with(&self, composer: &mut Composer, defines: &Defines) -> Result<Composed> {
+        composer.module_sets.clear();
+        composer.module_index.clear();
         for (name, file) in &self.0[..self.0.len() - 1] {
             // naga_oil blanks the white space before `virtual`, line ends included, unless something stops it.
             let source = &file.text.replace("virtual fn", "/**/virtual fn");
@@ -122,7 +133,7 @@ impl Sources {
                 as_name: Some(name.clone()),
                 ..Default::default()
             };
-            composer.add_composable_module(module).map(drop).map_err(|error| explained(error, &composer))?;
+            composer.add_composable_module(module).map(drop).map_err(|error| explained(error, composer))?;
         }
         let shader_defs =
             defines.iter().map(|(name, &value)| (name.clone(), ShaderDefValue::Int(value))).collect();
@@ -132,7 +143,10 @@ impl Sources {
             shader_defs,
             ..Default::default()
         };
-        let module = composer.make_naga_module(main).map_err(|error| explained(error, &composer))?;
+        let mut module = composer.make_naga_module(main).map_err(|error| explained(error, composer))?;
+        // The composer's own numbers never start again.
+        let bound = module.global_variables.iter_mut().filter_map(|(_, variable)| variable.binding.as_mut());
+        bound.zip(0..).for_each(|(binding, number)| binding.binding = number);
 
         let is_entry =
             |entry: &naga::EntryPoint| entry.name == ENTRY_POINT && entry.stage == naga::ShaderStage::Compute;

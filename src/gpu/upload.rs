@@ -1,7 +1,8 @@
 //! Host bytes to textures, through one staging buffer of bounded size.
 
 use glam::UVec3;
-use wgpu::{BufferUsages, Texture};
+use rayon::prelude::*;
+use wgpu::{BufferUsages, Texture, WriteOnly};
 
 use super::Gpu;
 use super::device::unmappable;
@@ -10,6 +11,9 @@ use crate::pacing::Timing;
 
 /// A failed staging allocation loses the device, so it stays small whatever is uploaded.
 const MAX_STAGING_BYTES: usize = 32 << 20;
+/// Rows start at multiples of this in a buffer that is copied to or from a texture.
+const RUN_BYTES: usize = wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize;
+const BYTES_PER_TASK: usize = 1 << 18;
 
 /// Tightly packed texels for a box of a texture.
 #[derive(Clone, Copy)]
@@ -30,7 +34,7 @@ pub(super) fn extent(size: UVec3) -> wgpu::Extent3d {
 
 /// The distance between rows in a buffer that is copied to or from a texture.
 pub(super) fn row_pitch(row_bytes: usize) -> usize {
-    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
+    row_bytes.next_multiple_of(RUN_BYTES)
 }
 
 impl<'a> Piece<'a> {
@@ -44,6 +48,16 @@ impl<'a> Piece<'a> {
 
     fn staged_bytes(&self) -> usize {
         row_pitch(self.row_bytes()) * self.rows()
+    }
+
+    /// Writes its rows, each padded to whole runs.
+    fn stage(&self, runs: &mut [Option<WriteOnly<[u8; RUN_BYTES]>>]) {
+        let rows = runs.par_chunks_mut(self.row_bytes().div_ceil(RUN_BYTES)).zip(self.bytes.par_chunks(self.row_bytes()));
+        rows.with_min_len(BYTES_PER_TASK / self.row_bytes()).for_each(|(runs, row)| {
+            for (run, bytes) in runs.iter_mut().filter_map(Option::take).zip(row.chunks(RUN_BYTES)) {
+                WriteOnly::<[u8]>::from(run).into_slice(..bytes.len()).copy_from_slice(bytes);
+            }
+        });
     }
 
     /// Halves it along its slowest axis until each part fits the staging buffer.
@@ -95,12 +109,12 @@ impl Gpu {
         self.staging = Some(buffer.clone());
         self.map(buffer, wgpu::MapMode::Write)?;
         let mut mapped = buffer.get_mapped_range_mut(..size).map_err(unmappable)?;
-        for (piece, &offset) in batch.iter().zip(offsets) {
-            let starts = (offset..).step_by(row_pitch(piece.row_bytes()));
-            for (start, row) in starts.zip(piece.bytes.chunks(piece.row_bytes())) {
-                mapped.slice(start..start + row.len()).copy_from_slice(row);
-            }
-        }
+        // Threads cannot be given slices of mapped memory, but they can be given arrays.
+        let mut runs: Vec<_> = mapped.slice(..).into_chunks::<RUN_BYTES>().0.into_iter().map(Some).collect();
+        let mut rest = runs.as_mut_slice();
+        let spans = offsets.windows(2).map(|ends| rest.split_off_mut(..(ends[1] - ends[0]) / RUN_BYTES));
+        let staged: Vec<_> = batch.iter().zip(spans.flatten()).collect();
+        staged.into_par_iter().for_each(|(piece, runs)| piece.stage(runs));
         drop(mapped);
         buffer.unmap();
         self.copy(|encoder| {

@@ -65,6 +65,16 @@ pub fn finest_grid(dims: UVec3, max_edge: u32, fits: impl Fn(UVec3) -> bool) -> 
     UVec3::from_array([0, 1, 2].map(whole_boxes))
 }
 
+/// Whether one picture takes so many samples that helpers save more than their fills cost. As measured on
+/// a software driver, that is from about three samples a voxel, with three fifths of the longest rays' on average.
+fn repays_helpers(request: &Request) -> bool {
+    let (view, voxels) = (request.view, request.source().header().grid.voxel_count() as f64);
+    let rays = view.size.as_dvec2().element_product() * view.params.number("passes").unwrap_or(1.0);
+    let grid = view.staged.space;
+    let edge = (grid.spacing().element_product() * voxels).cbrt() / grid.spacing().min_element();
+    0.6 * rays * edge / view.params.number("step").unwrap_or(1.0) > 3.0 * voxels
+}
+
 impl Grids {
     /// Offers `full+gradients`, `full`, `full-bare` (no skipping), `reduced+gradients` and `reduced`, then
     /// the coarser rungs `half`, `quarter` and `eighth`. Where the full grid fits, `reduced` halves it.
@@ -106,6 +116,7 @@ impl Grids {
             ));
         }
         let first_reduced = offers.len();
+        offers[first_reduced - 1].draws_once = !repays_helpers(request);
         offers.extend(self.on_grid(request, "reduced", reduced));
         offers[first_reduced..].iter_mut().for_each(|offer| offer.on_request |= full_fits);
         if rungs_in_use > 0 {

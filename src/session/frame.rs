@@ -155,6 +155,7 @@ impl Session {
             parts: self.registry.pacing(),
             on_software: self.adapter_defaults().is_software,
             interactive: self.options.interactive,
+            once: self.options.once,
             settled: matches!(draw, Draw::Settled | Draw::Refine | Draw::Final(_)),
             refill: if matches!(draw, Draw::Final(_)) {
                 RefillLimit::NONE

@@ -34,6 +34,8 @@ pub struct Options {
     pub locations: Locations,
     /// Whether frames are drawn while files load. Otherwise a frame waits for them, so that runs repeat.
     pub interactive: bool,
+    /// Whether each viewport is drawn just once, so that it goes without helpers which that would not repay.
+    pub once: bool,
     /// Whether a live session runs at a low priority, with the threads that it and its driver start.
     pub in_background: bool,
     /// While this is set, a frame ends at its next submission with [`Error::Cancelled`].

@@ -13,7 +13,7 @@ use crate::pacing::{Parts, Setting, Tape};
 use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
 use crate::scene::{Camera, Params, Record, Viewport};
 use crate::strategy::{
-    Encoding, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View,
+    Encoding, Fill, SetKey, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View,
 };
 use crate::{Error, Result};
 
@@ -34,6 +34,8 @@ pub(super) struct Job<'a> {
     pub settled: bool,
     /// Whether it is for the window.
     pub interactive: bool,
+    /// Whether no frame will follow.
+    pub once: bool,
     pub refill: RefillLimit,
     pub cancel: &'a AtomicBool,
     pub tape: &'a Tape,
@@ -116,13 +118,26 @@ pub(super) fn selection(
     plugin.code.select(ready, &record).filter(|&index| index < ready.len())
 }
 
+fn base_of(strategy: &Strategy) -> Option<SetKey> {
+    strategy.base().map(|set| set.key())
+}
+
 impl Turn<'_> {
     pub fn run(mut self, plan: &mut Plan, motion: Motion, previous: Option<&str>) -> Result<Shown> {
         let job = self.job;
-        let sets: Vec<_> =
-            plan.held.iter().flat_map(|held| held.strategy.sets()).chain(&plan.prefetch).cloned().collect();
+        let lean = plan.held.iter().position(|held| held.strategy.draws_once);
+        let lean = lean.filter(|_| job.once && job.viewport.strategy.is_none());
+        let sets = plan.held.iter().flat_map(|held| held.strategy.sets()).chain(&plan.prefetch);
+        let is_helper = |set: &SetSpec| matches!(set.fill, Fill::Compute(_));
+        let sets: Vec<_> = sets.filter(|set| lean.is_none() || !is_helper(set)).cloned().collect();
         self.fill(None, &sets, job.refill)?;
-        let selected = self.select(plan, motion, previous)?;
+        let mut selected = self.select(plan, motion, previous)?;
+        if let (Some(lean), Some(index)) = (lean, &mut selected) {
+            if base_of(&plan.held[lean].strategy) == base_of(&plan.held[*index].strategy) {
+                *index = lean;
+            }
+            self.fill(None, &plan.held[*index].strategy.sets().cloned().collect::<Vec<_>>(), job.refill)?;
+        }
         match selected {
             Some(index) => self.draw(&mut plan.held[index])?,
             None => self.show(&vec![[0.0; 4]; self.view.size.element_product() as usize])?,
@@ -178,8 +193,7 @@ impl Turn<'_> {
         let mut ready: Vec<Candidate> = Vec::new();
         for Held { strategy, driver, .. } in &plan.held {
             // Strategies on one grid differ only in their helpers, and the first of them is the fastest.
-            let grid = |strategy: &Strategy| strategy.base().map(|set| set.key());
-            let predicted_ms = match ready.iter().find(|earlier| grid(earlier.strategy) == grid(strategy)) {
+            let predicted_ms = match ready.iter().find(|earlier| base_of(earlier.strategy) == base_of(strategy)) {
                 Some(earlier) => earlier.predicted_ms,
                 None if strategy.forecast && driver.is_none() && !job.settled => {
                     let predicted_ms;

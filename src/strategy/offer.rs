@@ -31,6 +31,9 @@ pub struct Strategy {
     pub step_factor: f64,
     /// Whether it is provisioned only for a viewport that names it.
     pub on_request: bool,
+    /// Whether it draws a picture that is the only one wanted, in place of a selected strategy with the same base:
+    /// the helpers that it goes without would take longer to fill than they save.
+    pub draws_once: bool,
     /// Whether the selection wants its time forecast on every frame, which costs a probe.
     pub forecast: bool,
     /// How many 32-bit words the shader's `feedback` buffer has.
@@ -76,6 +79,7 @@ impl Strategy {
             compromises: Vec::new(),
             step_factor: 1.0,
             on_request: false,
+            draws_once: false,
             forecast: false,
             feedback_words: 0,
             driver: None,

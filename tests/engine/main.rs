@@ -9,6 +9,7 @@ mod krls;
 mod layers;
 mod ledger;
 mod light;
+mod loops;
 mod methods;
 mod pacing;
 mod reduction;
