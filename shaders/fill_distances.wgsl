@@ -13,21 +13,35 @@ const FARTHEST: u32 = 32u;
 
 #ifdef AXIS
 const READ_SHIFT: u32 = 8u * ((u32(#{AXIS}) + 1u) % 2u);
+const ALONG = vec3i(vec3u(0u, 1u, 2u) == vec3u(u32(#{AXIS})));
 
 fn distance_so_far(block: vec3i) -> u32 {
     let last = vec3i(textureDimensions(output)) - 1;
     return (textureLoad(output, clamp(block, vec3i(0), last)).r >> READ_SHIFT) & 0xffu;
 }
 
-fn both_bytes(block: vec3i) -> u32 {
-    let along = vec3i(vec3u(0u, 1u, 2u) == vec3u(u32(#{AXIS})));
-    let own = distance_so_far(block);
-    var nearest = own;
-    for (var away = 1u; away < nearest; away++) {
-        let offset = along * i32(away);
-        nearest = min(nearest, max(away, min(distance_so_far(block - offset), distance_so_far(block + offset))));
+// Writes four blocks in a row, which share the look-ups of their neighbours.
+fn spread(first: vec3i) {
+    let own = vec4u(
+        distance_so_far(first),
+        distance_so_far(first + ALONG),
+        distance_so_far(first + 2 * ALONG),
+        distance_so_far(first + 3 * ALONG),
+    );
+    let places = vec4u(0u, 1u, 2u, 3u);
+    var nearest = min(
+        min(max(own.xxxx, places), max(own.yyyy, places.yxyz)),
+        min(max(own.zzzz, places.zyxy), max(own.wwww, places.wzyx)),
+    );
+    for (var away = 1u; any(vec4u(away) < nearest); away++) {
+        let before = vec4u(distance_so_far(first - ALONG * i32(away)));
+        let after = vec4u(distance_so_far(first + ALONG * i32(away + 3u)));
+        nearest = min(nearest, min(max(before, away + places), max(after, away + places.wzyx)));
     }
-    return (own << READ_SHIFT) | (nearest << (8u - READ_SHIFT));
+    let both_bytes = (own << vec4u(READ_SHIFT)) | (nearest << vec4u(8u - READ_SHIFT));
+    for (var index = 0; index < 4 && is_filled(first + index * ALONG); index++) {
+        textureStore(output, first + index * ALONG, vec4u(both_bytes[index]));
+    }
 }
 #endif
 
@@ -48,11 +62,15 @@ fn mark(block: vec3i, matters: bool) {
 @compute @workgroup_size(4, 4, 4)
 fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let block = texel_of(invocation);
-    if is_filled(block) {
 #ifdef AXIS
-        textureStore(output, block, vec4u(both_bytes(block)));
-#else
-        mark(block, meets_interval(textureLoad(ranges, block, 0).xy, 0u, arrayLength(&data)));
-#endif
+    // So three quarters of the invocations have nothing to do.
+    let first = block + 3 * ALONG * vec3i(invocation);
+    if is_filled(first) {
+        spread(first);
     }
+#else
+    if is_filled(block) {
+        mark(block, meets_interval(textureLoad(ranges, block, 0).xy, 0u, arrayLength(&data)));
+    }
+#endif
 }

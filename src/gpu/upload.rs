@@ -52,7 +52,9 @@ impl<'a> Piece<'a> {
 
     /// Writes its rows, each padded to whole runs.
     fn stage(&self, runs: &mut [Option<WriteOnly<[u8; RUN_BYTES]>>]) {
-        let rows = runs.par_chunks_mut(self.row_bytes().div_ceil(RUN_BYTES)).zip(self.bytes.par_chunks(self.row_bytes()));
+        let rows = runs
+            .par_chunks_mut(self.row_bytes().div_ceil(RUN_BYTES))
+            .zip(self.bytes.par_chunks(self.row_bytes()));
         rows.with_min_len(BYTES_PER_TASK / self.row_bytes()).for_each(|(runs, row)| {
             for (run, bytes) in runs.iter_mut().filter_map(Option::take).zip(row.chunks(RUN_BYTES)) {
                 WriteOnly::<[u8]>::from(run).into_slice(..bytes.len()).copy_from_slice(bytes);

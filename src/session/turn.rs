@@ -13,7 +13,7 @@ use crate::pacing::{Parts, Setting, Tape};
 use crate::plugin::{Candidate, FrameRecord, Plugin, ShaderParams};
 use crate::scene::{Camera, Params, Record, Viewport};
 use crate::strategy::{
-    Encoding, Fill, SetKey, Held, Load, Pass, Plan, Profile, SetSpec, Source, Strategy, Update, Verdict, View,
+    Encoding, Fill, Held, Load, Pass, Plan, Profile, SetKey, SetSpec, Source, Strategy, Update, Verdict, View,
 };
 use crate::{Error, Result};
 
@@ -193,15 +193,16 @@ impl Turn<'_> {
         let mut ready: Vec<Candidate> = Vec::new();
         for Held { strategy, driver, .. } in &plan.held {
             // Strategies on one grid differ only in their helpers, and the first of them is the fastest.
-            let predicted_ms = match ready.iter().find(|earlier| base_of(earlier.strategy) == base_of(strategy)) {
-                Some(earlier) => earlier.predicted_ms,
-                None if strategy.forecast && driver.is_none() && !job.settled => {
-                    let predicted_ms;
-                    (predicted_ms, self.filled.timing) = self.bind(strategy, &[], Pace::forecast)?;
-                    predicted_ms
-                }
-                None => None,
-            };
+            let predicted_ms =
+                match ready.iter().find(|earlier| base_of(earlier.strategy) == base_of(strategy)) {
+                    Some(earlier) => earlier.predicted_ms,
+                    None if strategy.forecast && driver.is_none() && !job.settled => {
+                        let predicted_ms;
+                        (predicted_ms, self.filled.timing) = self.bind(strategy, &[], Pace::forecast)?;
+                        predicted_ms
+                    }
+                    None => None,
+                };
             let quality = self.devices[0].store.quality(strategy, job.sources);
             ready.push(Candidate { strategy, quality, predicted_ms });
         }

@@ -23,7 +23,7 @@ fn waves(bench: &Bench) -> &Bench {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3, rng_seed: prop::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded(3))]
 
     #[test]
     fn every_strategy_on_the_full_grid_shades_the_samples_that_plain_shades(
