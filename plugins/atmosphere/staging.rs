@@ -86,6 +86,7 @@ pub fn stage(stage: &mut Stage) -> Result<(), Flaw> {
     // A flat box fills a wide picture only from nearer than its sphere allows.
     stage.camera = Some(level.raised(42.0).zoomed(0.76 * (width / height).clamp(1.0, 1.4)));
     stage.space = Some(space.grid);
+    stage.unit = Some(if space.is_projected { "km" } else { "degrees" });
     stage.keep(Atmosphere { space, meshes, optics, chart });
     Ok(())
 }

@@ -44,6 +44,8 @@ pub struct Stage<'a> {
     pub expects: Vec<Expectation>,
     /// The box that rays are cut to; by default the smallest that holds the layers.
     pub space: Option<Grid>,
+    /// What the scale bar calls a length of 1 along x or y, if that box is not in the volumes' units.
+    pub unit: Option<&'static str>,
     /// The camera of a viewport that states nothing of its own.
     pub camera: Option<Camera>,
     pub(crate) kept: Arc<dyn Any + Send + Sync>,

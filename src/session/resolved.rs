@@ -69,12 +69,13 @@ impl Resolved {
             needs: Vec::new(),
             expects: Vec::new(),
             space: None,
+            unit: None,
             camera: None,
             kept: Arc::new(()),
             volumes: opener,
         };
         plugin.code.stage(&mut stage)?;
-        let Stage { layers, needs, expects, space, camera, kept, .. } = stage;
+        let Stage { layers, needs, expects, space, unit, camera, kept, .. } = stage;
 
         let volumes: IndexSet<_> = layers.iter().map(|layer| layer.volume.clone()).chain(needs).collect();
         let unknown = volumes.iter().find(|volume| !opener.opened.contains_key(*volume));
@@ -93,7 +94,7 @@ impl Resolved {
             ResolvedLayer::new(spec, &plugin, &folder, kept).map_err(below(&place))
         });
         let layers = layers.collect::<Result<_, _>>()?;
-        let (volumes, staged) = (volumes.into_iter().collect(), Staged { space, kept });
+        let (volumes, staged) = (volumes.into_iter().collect(), Staged { space, unit, kept });
         let resolved = Self { plugin, params, layers, volumes, staged, camera, expects };
         resolved.check_step()?;
         registry.pacing().check(&viewport.pacing).map_err(below("pacing"))?;

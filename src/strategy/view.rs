@@ -52,6 +52,8 @@ pub struct Layer {
 pub struct Staged {
     /// The box that rays are cut to. Steps are counted in its smallest spacing.
     pub space: Grid,
+    /// The unit of its x and y, if the type has a world of its own.
+    pub unit: Option<&'static str>,
     /// Whatever the type kept for itself.
     pub kept: Arc<dyn Any + Send + Sync>,
 }
@@ -59,7 +61,7 @@ pub struct Staged {
 impl Staged {
     /// A space, with nothing kept.
     pub fn new(space: Grid) -> Self {
-        Self { space, kept: Arc::new(()) }
+        Self { space, unit: None, kept: Arc::new(()) }
     }
 }
 

@@ -1,8 +1,9 @@
 //! The verdict on a viewport's picture, and the reasons for it.
 
-use eframe::egui::{Align2, Color32, FontId, Rect, RichText, Ui, vec2};
+use eframe::egui::{Align2, Color32, Rect, RichText, Ui, vec2};
 
 use super::colors::{ALARM, GOOD, NEUTRAL};
+use super::tag;
 use crate::session::{Need, Snapshot, ViewportStatus};
 use crate::strategy::State;
 
@@ -37,15 +38,7 @@ pub fn show(ui: &mut Ui, snapshot: &Snapshot, viewport: &ViewportStatus) {
 pub fn paint_causes(ui: &Ui, picture: Rect, viewport: &ViewportStatus) {
     let text = causes(viewport).collect::<Vec<_>>().join("; ");
     if !text.is_empty() {
-        let painter = ui.painter_at(picture);
-        let text = painter.layout(
-            text,
-            FontId::proportional(11.0),
-            NEUTRAL,
-            (picture.width() - GUIDES_WIDTH).max(60.0),
-        );
-        let place = Align2::LEFT_BOTTOM.anchor_size(picture.left_bottom() + vec2(6.0, -5.0), text.size());
-        painter.rect_filled(place.expand(2.0), 2.0, Color32::from_black_alpha(190));
-        painter.galley(place.min, text, NEUTRAL);
+        let corner = (Align2::LEFT_BOTTOM, picture.left_bottom() + vec2(6.0, -5.0));
+        tag::paint(&ui.painter_at(picture), corner, (picture.width() - GUIDES_WIDTH).max(60.0), text);
     }
 }

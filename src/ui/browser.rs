@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Button, Key, TextEdit, Ui};
 
 use super::colors::ALARM;
@@ -35,6 +36,10 @@ impl PathField {
         Self { typed: path.display().to_string(), wants_focus: true, ..Self::default() }
     }
 
+    pub fn take_focus(&mut self) {
+        self.wants_focus = true;
+    }
+
     pub fn path(&self) -> Option<PathBuf> {
         let typed = Some(self.typed.trim()).filter(|typed| !typed.is_empty())?;
         let at_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
@@ -48,6 +53,11 @@ impl PathField {
             let field = ui.add(TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(width));
             if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
                 field.request_focus();
+                // A typed path then replaces the suggested one.
+                let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+                let end = CCursor::new(self.typed.chars().count());
+                state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), end)));
+                state.store(ui.ctx(), field.id);
             }
             for &wanted in wanted {
                 let title = ["File…", "Folder…", "Browse…"][wanted as usize];
@@ -58,7 +68,13 @@ impl PathField {
                     self.start_dialog(ui, wanted);
                 }
             }
-            field.accessible_name(name).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+            let field = field.accessible_name(name);
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if is_entered {
+                // The path may yet be refused, and want mending.
+                field.request_focus();
+            }
+            is_entered
         });
         if self.lacks_dialog {
             ui.colored_label(ALARM, NO_DIALOG);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use eframe::egui::{Color32, Sense, Theme, Ui, Vec2};
+use glam::{DVec3, Vec3};
 
 /// From Okabe and Ito's palette for colour-blind readers.
 const PALETTE: [Color32; 6] = [
@@ -27,10 +28,15 @@ pub fn of_predictor(index: usize) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// Red, green and blue from 0 to 1, as pictures show them.
+pub fn color_of(channels: DVec3) -> Color32 {
+    let [red, green, blue] = channels.to_array().map(|channel| (channel * 255.0).round() as u8);
+    Color32::from_rgb(red, green, blue)
+}
+
 /// What lies behind a viewport's picture.
 pub fn of_background(background: Option<[f32; 3]>) -> Color32 {
-    let [red, green, blue] = background.unwrap_or_default().map(|channel| (channel * 255.0).round() as u8);
-    Color32::from_rgb(red, green, blue)
+    color_of(Vec3::from(background.unwrap_or_default()).into())
 }
 
 #[derive(Default)]

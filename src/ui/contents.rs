@@ -6,10 +6,10 @@ use eframe::egui::{Label, ScrollArea, Sides, Ui};
 use serde_json::{Value, json};
 
 use super::browser::{PathField, Wanted};
-use super::drafts::yaml_field;
 use super::fields::section;
 use super::remote::Remote;
 use super::viewports::free_name;
+use super::yaml::yaml_field;
 
 #[derive(Default)]
 pub struct Contents {
@@ -44,6 +44,7 @@ impl Contents {
         }
         ui.label("Add a volume");
         if let Some(path) = self.added.show(ui, "New volume", "Its path", &[Wanted::File, Wanted::Folder]) {
+            ui.memory_mut(|memory| memory.stop_text_input());
             add_volume(remote, &std::path::absolute(&path).unwrap_or(path));
         }
     }

@@ -47,7 +47,7 @@ pub fn vector(ui: &mut Ui, name: &str, value: &mut DVec3, speed: f64) -> bool {
 /// At most so many significant digits, with no trailing zeros.
 pub fn digits(value: f64, count: usize) -> String {
     let rounded = format!("{value:.*e}", count - 1).parse().unwrap_or(value) + 0.0;
-    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
+    if rounded == 0.0 || (1e-4..1e10).contains(&rounded.abs()) {
         rounded.to_string()
     } else {
         format!("{rounded:e}")

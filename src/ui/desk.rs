@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Align, Button, Context, Frame, Id, Layout, Modal, Ui, UiBuilder, ViewportCommand};
 
 use super::actions::show_help;
+use super::drafts::{self, Drafts};
 use super::opener::Opener;
 use super::outputs::{SaveAs, Shoot};
 use super::recording::RecordAs;
@@ -31,6 +32,12 @@ pub enum Sheet {
     Unsaved,
 }
 
+/// A save first applies what has been typed.
+enum Saving {
+    Applying(PathBuf),
+    Writing,
+}
+
 #[derive(Default)]
 pub struct Desk {
     pub recovery: Option<Recovery>,
@@ -39,7 +46,7 @@ pub struct Desk {
     pub run: Option<RunWindow>,
     /// What waits for the user's answer, or for `saving`.
     departure: Option<Departure>,
-    saving: Option<Ticket>,
+    saving: Option<(Ticket, Saving)>,
     is_closing: bool,
 }
 
@@ -66,16 +73,14 @@ fn modal(context: &Context, title: &str, closer: Option<&str>, content: impl FnO
 impl Desk {
     /// Goes ahead, or first asks about unsaved work.
     pub fn leave(&mut self, departure: Departure, context: &Context, remote: &mut Remote) {
-        self.run = None;
-        if let Departure::Open(folder) = &departure
-            && StoredRun::is_at(folder)
-        {
-            return self.show_run(folder, context, remote);
-        }
-        let keeps_scene = matches!(&departure, Departure::Open(path) if presets::is_preset_file(path));
-        match remote.has_unsaved_work() && !keeps_scene {
-            true => (self.sheet, self.departure, self.saving) = (Some(Sheet::Unsaved), Some(departure), None),
-            false => self.depart(departure, context, remote),
+        (self.run, self.sheet, self.departure) = (None, None, None);
+        match departure {
+            Departure::Open(folder) if StoredRun::is_at(&folder) => self.show_run(&folder, context, remote),
+            Departure::Open(path) if presets::is_preset_file(&path) => remote.open(path),
+            _ if remote.has_unsaved_work() => {
+                (self.sheet, self.departure) = (Some(Sheet::Unsaved), Some(departure))
+            }
+            _ => self.depart(departure, context, remote),
         }
     }
 
@@ -85,13 +90,11 @@ impl Desk {
         let opened = StoredRun::open(folder)
             .and_then(|run| RunWindow::new(run.clone(), run.document()?, options, context));
         self.run = opened.map_err(|error| remote.notify(error.to_string())).ok();
-        self.sheet = None;
         remote.send(Request::Play(false));
     }
 
     fn depart(&mut self, departure: Departure, context: &Context, remote: &mut Remote) {
-        self.sheet = None;
-        remote.typed_in.clear();
+        (self.sheet, self.saving, remote.drafts) = (None, None, Drafts::default());
         match departure {
             Departure::Open(path) => remote.open(path),
             Departure::Restore => self.recovery.iter_mut().for_each(|recovery| recovery.restore(remote)),
@@ -113,7 +116,18 @@ impl Desk {
     }
 
     fn save_as(&mut self, path: PathBuf, remote: &mut Remote) {
-        (self.sheet, self.saving) = (None, Some(remote.send(Request::Save(path))));
+        self.sheet = None;
+        match drafts::apply_all(remote) {
+            Some(ticket) => self.saving = Some((ticket, Saving::Applying(path))),
+            None => self.write(path, remote),
+        }
+    }
+
+    fn write(&mut self, path: PathBuf, remote: &mut Remote) {
+        for field in Vec::from_iter(remote.drafts.keys().cloned()) {
+            remote.notify(format!("what was typed in {field} is not saved, since it has not been applied"));
+        }
+        self.saving = Some((remote.send(Request::Save(path)), Saving::Writing));
     }
 
     /// Deals with a dropped file, the window's close button, and a save that has ended.
@@ -130,10 +144,16 @@ impl Desk {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.leave(Departure::Quit, context, remote);
         }
-        if self.saving.take_if(|ticket| *ticket <= remote.snapshot.answered).is_some()
-            && let Some(departure) = self.departure.take().filter(|_| !remote.has_unsaved_work())
-        {
-            self.depart(departure, context, remote);
+        match self.saving.take_if(|(ticket, _)| *ticket <= remote.snapshot.answered) {
+            Some((_, Saving::Applying(path))) => self.write(path, remote),
+            Some(_) if !remote.has_unsaved_work() => self
+                .departure
+                .take()
+                .into_iter()
+                .for_each(|departure| self.depart(departure, context, remote)),
+            // The save has failed, and must not end the window when a later one succeeds.
+            Some(_) if self.sheet.is_none() => self.departure = None,
+            _ => {}
         }
     }
 
@@ -183,11 +203,11 @@ impl Desk {
             "{} has changes that are in no file yet.",
             name_of(remote.snapshot.document.path())
         ));
-        for field in &remote.typed_in {
-            ui.label(format!("What was typed in {field} has not been applied. Cancel to apply it."));
+        for field in remote.drafts.keys() {
+            ui.label(format!("They include what was typed in {field}."));
         }
         ui.horizontal(|ui| {
-            if ui.add_enabled(remote.typed_in.is_empty(), Button::new("Save")).clicked() {
+            if ui.button("Save").clicked() {
                 self.save(remote);
             }
             if ui.button("Discard the changes").clicked() {

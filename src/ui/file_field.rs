@@ -23,7 +23,7 @@ pub struct FileField {
 impl FileField {
     /// Hands the chosen file to `read`.
     pub fn show_reading(&mut self, ui: &mut Ui, read: impl FnOnce(&Path) -> Result<()>) {
-        self.forget_if_reopened(ui);
+        self.start_if_reopened(ui);
         let entered = self.field.show(ui, "File", "The file's path", &[Wanted::File]);
         let is_clicked = ui.add_enabled(self.field.path().is_some(), Button::new("Read")).clicked();
         if let Some(path) = entered.or(self.field.path().filter(|_| is_clicked)) {
@@ -35,9 +35,13 @@ impl FileField {
     /// Writes what `content` makes for the chosen file.
     pub fn show_writing(&mut self, ui: &mut Ui, name: &str, content: impl FnOnce(&Path) -> Result<String>) {
         if self.suggested != name {
-            (self.field, self.suggested) = (PathField::focused(Path::new(name)), name.into());
+            *self = Self {
+                field: PathField::focused(Path::new(name)),
+                suggested: name.into(),
+                ..Self::default()
+            };
         }
-        self.forget_if_reopened(ui);
+        self.start_if_reopened(ui);
         // The field would now warn of the very file that was written.
         if let Some(Ok(done)) = &self.outcome {
             ui.strong(done);
@@ -45,16 +49,16 @@ impl FileField {
         }
         if let Some(path) = ask_for_target(ui, &mut self.field, "Export", |_| None) {
             let written = content(&path).and_then(|text| write_atomically(&path, text.as_bytes()));
-            let whole = std::path::absolute(&path).unwrap_or(path);
-            self.outcome = Some(written.map(|()| format!("Wrote {}", whole.display())));
+            self.outcome = Some(written.map(|()| format!("Wrote {}", path.display())));
         }
         self.show_outcome(ui);
     }
 
-    fn forget_if_reopened(&mut self, ui: &Ui) {
+    fn start_if_reopened(&mut self, ui: &Ui) {
         let pass = ui.ctx().cumulative_pass_nr();
         if std::mem::replace(&mut self.shown, pass) + 1 < pass {
             self.outcome = None;
+            self.field.take_focus();
         }
     }
 

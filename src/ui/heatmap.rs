@@ -6,7 +6,9 @@ use eframe::egui::{
     Color32, ColorImage, Context, Mesh, Painter, Rect, RichText, Sense, TextureHandle, TextureOptions, Ui,
     pos2, vec2,
 };
-use glam::{DVec3, UVec2};
+use glam::UVec2;
+
+use crate::Picture;
 
 const BAR_WIDTH: f32 = 96.0;
 
@@ -34,10 +36,16 @@ impl ColorScale {
     }
 }
 
-/// Red, green and blue from 0 to 1, as pictures show them.
-pub fn color_of(channels: DVec3) -> Color32 {
-    let [red, green, blue] = channels.to_array().map(|channel| (channel * 255.0).round() as u8);
-    Color32::from_rgb(red, green, blue)
+/// A finished picture in 8 bits.
+pub fn image_of(picture: &Picture) -> ColorImage {
+    let color = |pixel: &[f32; 4]| {
+        let [red, green, blue, alpha] = pixel.map(|channel| (channel.min(pixel[3]) * 255.0).round() as u8);
+        Color32::from_rgba_premultiplied(red, green, blue, alpha)
+    };
+    ColorImage::new(
+        picture.size.to_array().map(|edge| edge as usize),
+        picture.pixels.iter().map(color).collect(),
+    )
 }
 
 /// Fills a bar with the colour of each share of the way from left to right.

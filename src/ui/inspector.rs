@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::colors::Colors;
-use super::drafts::yaml_field;
 use super::fields::{AUTOMATIC, Field, choice, form, section, typed, words_of};
 use super::remote::{Remote, viewport_key};
+use super::yaml::yaml_field;
 use super::{layers, pacing, params, viewports};
 use crate::formats::presets;
 use crate::scene::{Bytes, Eviction, ProfileName};
@@ -31,14 +31,6 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Co
         viewport.channel_note.iter().for_each(|note| _ = ui.add(Label::new(note).wrap()));
         ui.separator();
         super::legend::show(ui, remote, selected);
-        if !viewport.notes.is_empty() {
-            section(ui, "Notes", true, |ui| {
-                viewport
-                    .notes
-                    .iter()
-                    .for_each(|note| _ = ui.add(Label::new(RichText::new(note).size(11.5)).wrap()));
-            });
-        }
         section(ui, "Parameters", true, |ui| {
             form(ui, "parameters", |ui| {
                 params::show_all(
@@ -61,6 +53,15 @@ pub fn show(ui: &mut Ui, remote: &mut Remote, selected: &mut String, colors: &Co
             yaml_field(ui, remote, "Camera YAML", &key("camera"), "position: [0, -400, 0]\nfov: 30");
             yaml_field(ui, remote, "Clip YAML", &key("clip"), "box: {min: [0, 0, 0], max: [50, 50, 50]}");
         });
+        // Last, since notes come and go with the frames, and would move a slider from under the pointer.
+        if !viewport.notes.is_empty() {
+            section(ui, "Notes", true, |ui| {
+                viewport
+                    .notes
+                    .iter()
+                    .for_each(|note| _ = ui.add(Label::new(RichText::new(note).size(11.5)).wrap()));
+            });
+        }
     });
 }
 

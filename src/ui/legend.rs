@@ -8,6 +8,7 @@ use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::colors::of_background;
+use super::controls::digits;
 use super::fields::{section, typed};
 use super::params;
 use super::remote::{Remote, viewport_key};
@@ -156,8 +157,7 @@ fn opacity_field(opacity: &mut f64) -> DragValue<'_> {
     DragValue::new(opacity)
         .range(0.0..=1.0)
         .speed(speed)
-        .min_decimals(2)
-        .max_decimals(3)
+        .custom_formatter(|opacity, _| digits(opacity, 3))
         .update_while_editing(false)
 }
 

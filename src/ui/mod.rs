@@ -9,6 +9,7 @@ mod compare;
 mod contents;
 mod controls;
 mod debug_view;
+mod delay;
 mod depths;
 mod desk;
 #[cfg(target_os = "linux")]
@@ -43,6 +44,7 @@ mod run_scrubber;
 mod run_seeker;
 mod run_window;
 mod series;
+mod tag;
 mod theme;
 mod tiles;
 mod toolbar;
@@ -50,6 +52,7 @@ mod transfer;
 mod viewing;
 mod viewports;
 mod window;
+mod yaml;
 
 use eframe::egui;
 pub use run_window::RunWindow;

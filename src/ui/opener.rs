@@ -9,6 +9,7 @@ use eframe::egui::{
 };
 
 use super::browser::{PathField, Wanted};
+use super::colors::ALARM;
 use super::heatmap;
 use crate::scene::{built_in_picture, built_in_scenes};
 
@@ -25,6 +26,8 @@ struct Example {
 
 pub struct Opener {
     path: PathField,
+    /// The path that was entered, if nothing is there.
+    absent: Option<PathBuf>,
     examples: Vec<Example>,
 }
 
@@ -45,7 +48,11 @@ impl Opener {
             let about: Vec<_> = text.lines().map_while(|line| line.strip_prefix("# ")).collect();
             Example { name, about: about.join(" "), picture: texture_of(context, name) }
         };
-        Self { path: PathField::focused(Path::new("")), examples: built_in_scenes().map(example).collect() }
+        Self {
+            path: PathField::focused(Path::new("")),
+            absent: None,
+            examples: built_in_scenes().map(example).collect(),
+        }
     }
 
     /// Returns what the user has chosen.
@@ -55,6 +62,13 @@ impl Opener {
         ui.set_width(columns * (CARD[0] + GAP) + GAP);
         let hint = "The path of a scene, a volume, a DICOM folder, a run or a preset. Dropping it on the window works too.";
         let mut chosen = self.path.show(ui, "Path", hint, &[Wanted::File, Wanted::Folder]);
+        let is_example = |path: &Path| self.examples.iter().any(|example| path == Path::new(example.name));
+        let absent =
+            chosen.take_if(|path| path.try_exists().is_ok_and(|exists| !exists) && !is_example(path));
+        self.absent = absent.or(self.absent.take()).filter(|path| Some(path) == self.path.path().as_ref());
+        if self.absent.is_some() {
+            ui.colored_label(ALARM, "There is no such file or folder.");
+        }
         ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             if !recent.is_empty() {
                 ui.add_space(GAP);

@@ -20,7 +20,7 @@ pub fn suggestion(document: &Document, ending: &str) -> PathBuf {
     path.with_file_name(format!("{stem}{ending}"))
 }
 
-/// Returns the path once the user has confirmed it. An existing file takes a click on **Replace**.
+/// Returns the absolute path once the user has confirmed it. An existing file takes a click on **Replace**.
 pub fn ask_for_target(
     ui: &mut Ui,
     field: &mut PathField,
@@ -28,8 +28,12 @@ pub fn ask_for_target(
     flaw: impl Fn(&Path) -> Option<&'static str>,
 ) -> Option<PathBuf> {
     let entered = field.show(ui, "File", "", &[Wanted::NewFile]).is_some();
-    let path = field.path().unwrap_or_default();
-    let flaw = flaw(&path).or((!folder_of(&path).is_dir()).then_some("There is no such folder."));
+    let path = field.path().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
+    let flaw = match () {
+        () if path.is_dir() => Some("This is a folder."),
+        () if !folder_of(&path).is_dir() => Some("There is no such folder."),
+        () => flaw(&path),
+    };
     let exists = path.exists();
     let row = ui.horizontal(|ui| {
         let clicked =

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui::{
-    Color32, ComboBox, Frame, Pos2, Rect, Response, RichText, Stroke, StrokeKind, TextureHandle, Theme, Ui,
-    UiBuilder, vec2,
+    Color32, ComboBox, Frame, Pos2, Rect, Response, RichText, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Theme, Ui, UiBuilder, vec2,
 };
 use glam::UVec2;
 
@@ -92,7 +92,13 @@ impl Overlays {
         let painter = ui.painter_at(area);
         match self.covers.get_mut(name) {
             Some(Cover::Pinned(version, texture)) => {
-                let texture = texture.get_or_insert_with(|| texture_of(ui, version));
+                let texture = texture.get_or_insert_with(|| {
+                    ui.ctx().load_texture(
+                        "pinned",
+                        heatmap::image_of(&version.picture),
+                        TextureOptions::NEAREST,
+                    )
+                });
                 let (left, right) = area.split_left_right_at_fraction(0.5);
                 paint_half(ui, left, Some(texture), stated.background);
                 paint_half(ui, right, current, stated.background);
@@ -145,14 +151,6 @@ impl Overlays {
             painter.circle_stroke(center, 5.0, Stroke::new(1.5, Color32::WHITE));
         }
     }
-}
-
-fn texture_of(ui: &Ui, version: &Version) -> TextureHandle {
-    let color = |pixel: &[f32; 4]| {
-        let [red, green, blue, alpha] = pixel.map(|channel| (channel.min(pixel[3]) * 255.0).round() as u8);
-        Color32::from_rgba_premultiplied(red, green, blue, alpha)
-    };
-    heatmap::texture(ui.ctx(), version.picture.size, version.picture.pixels.iter().map(color))
 }
 
 /// The middle of a picture, as large as leaves its central square whole.

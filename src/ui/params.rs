@@ -4,9 +4,10 @@ use eframe::egui::{Checkbox, DragValue, Response, Slider, SliderClamping, Ui};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::drafts::yaml_field;
+use super::controls::digits;
 use super::fields::{Field, choice, typed};
 use super::remote::Remote;
+use super::yaml::yaml_field;
 use crate::scene::{Param, ParamKind, Params, to_yaml};
 
 /// A slider cannot aim within a range whose ends differ by more than this factor.
@@ -39,10 +40,10 @@ fn widget(ui: &mut Ui, value: &mut Value, param: &Param, data_range: [f64; 2]) -
     match param.kind {
         ParamKind::Bool => typed(value, |on| ui.add(Checkbox::without_text(on))),
         ParamKind::Integer => {
-            typed(value, |number: &mut i32| ui.add(DragValue::new(number).speed(0.1).range(min..=max)))
+            typed(value, |number: &mut i64| ui.add(DragValue::new(number).speed(0.1).range(min..=max)))
         }
         ParamKind::Number if (max - min).is_finite() && (min <= 0.0 || max / min <= WIDEST_SLIDER) => {
-            typed(value, |number: &mut f64| ui.add(slider(number, min, max).max_decimals(3)))
+            typed(value, |number: &mut f64| ui.add(slider(number, min, max)))
         }
         ParamKind::Number => typed(value, |number| ui.add(drag(number, min, max))),
         ParamKind::Value => {
@@ -83,7 +84,9 @@ fn line(ui: &mut Ui, text: &mut String) -> Response {
 }
 
 fn slider(number: &mut f64, min: f64, max: f64) -> Slider<'_> {
-    Slider::new(number, min..=max).clamping(SliderClamping::Edits)
+    Slider::new(number, min..=max)
+        .clamping(SliderClamping::Edits)
+        .custom_formatter(|value, _| digits(value, 6))
 }
 
 /// Dragging changes it by a share of itself, which suits any magnitude.

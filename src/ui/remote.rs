@@ -1,6 +1,6 @@
 //! The window's side of the session: its last state, and the edits that it has not answered yet.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,9 +8,10 @@ use eframe::egui;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::drafts::Drafts;
 use crate::Result;
 use crate::scene::{Command, Document, built_in_scenes};
-use crate::session::{DisplayPicture, Frame, Interest, Live, Options, Request, Snapshot, Ticket};
+use crate::session::{DisplayPicture, Frame, Interest, Live, Need, Options, Request, Snapshot, Ticket};
 
 const MAX_NOTICES: usize = 20;
 
@@ -27,8 +28,7 @@ pub struct Remote {
     pub snapshot: Rc<Snapshot>,
     /// Widgets show these, or they would jump back while a slow frame is drawn.
     unanswered: HashMap<String, (Ticket, Value)>,
-    /// The fields with text that has not been applied.
-    pub typed_in: BTreeSet<String>,
+    pub drafts: Drafts,
     interest: Interest,
     /// Refusals and past failures, oldest first, until the user dismisses them.
     pub notices: Vec<String>,
@@ -42,13 +42,13 @@ pub struct Remote {
 impl Remote {
     pub fn start(document: Document, options: Options, context: egui::Context) -> Result<Self> {
         let (live, snapshot) = Live::start(document, options.clone(), move || context.request_repaint())?;
-        let (unanswered, typed_in, interest, notices, note, opening, in_gesture) = Default::default();
+        let (unanswered, drafts, interest, notices, note, opening, in_gesture) = Default::default();
         Ok(Self {
             live,
             options,
             snapshot: snapshot.into(),
             unanswered,
-            typed_in,
+            drafts,
             interest,
             notices,
             note,
@@ -63,6 +63,7 @@ impl Remote {
         if let Some(snapshot) = updates.snapshot {
             self.unanswered.retain(|_, (ticket, _)| *ticket > snapshot.answered);
             self.note.take_if(|_| snapshot.editing.unsaved && snapshot.editing != self.snapshot.editing);
+            self.drafts.follow(&snapshot);
             self.snapshot = snapshot.into();
         }
         self.note = updates.notes.last().cloned().or(self.note.take().filter(|_| updates.errors.is_empty()));
@@ -78,6 +79,11 @@ impl Remote {
 
     pub fn is_settled(&self) -> bool {
         self.live.is_settled(&self.snapshot)
+    }
+
+    /// Whether the pictures on show lack an edit that has been asked for.
+    pub fn is_behind(&self) -> bool {
+        self.snapshot.need == Need::Change || !self.unanswered.is_empty()
     }
 
     pub fn send(&mut self, request: Request) -> Ticket {
@@ -110,7 +116,9 @@ impl Remote {
     /// Whether there are edits that no file has, counting those that a slow frame holds up.
     pub fn has_unsaved_work(&self) -> bool {
         let is_work = |key: &String| ![".camera", ".size", ".time"].iter().any(|end| key.ends_with(end));
-        self.snapshot.editing.unsaved || !self.typed_in.is_empty() || self.unanswered.keys().any(is_work)
+        self.snapshot.editing.unsaved
+            || self.drafts.keys().next().is_some()
+            || self.unanswered.keys().any(is_work)
     }
 
     /// Tells the session what is on show, if that has changed.

@@ -8,11 +8,12 @@ use std::thread::JoinHandle;
 use eframe::egui::{Color32, ColorImage, Context};
 
 use super::colors::of_background;
+use super::heatmap::image_of;
 use crate::measure::compare::read_picture;
 use crate::measure::{Reproduction, Sought, StoredRun};
 use crate::scene::Document;
 use crate::session::{Frame, Options, Row};
-use crate::{Error, Picture, Result};
+use crate::{Error, Result};
 
 /// What is shown of one frame.
 #[derive(Clone)]
@@ -31,15 +32,6 @@ pub struct Seeker {
     thread: Option<JoinHandle<()>>,
 }
 
-fn image(picture: &Picture) -> Arc<ColorImage> {
-    let bytes: Vec<u8> = picture
-        .pixels
-        .iter()
-        .flat_map(|pixel| pixel.map(|channel| (channel.min(pixel[3]) * 255.0 + 0.5) as u8))
-        .collect();
-    ColorImage::from_rgba_premultiplied(picture.size.to_array().map(|edge| edge as usize), &bytes).into()
-}
-
 /// A frame from the run's PNG files, if it kept them.
 fn read(run: &StoredRun, frame: &Frame) -> Option<Result<Still>> {
     let picture = |row: &Row| {
@@ -48,7 +40,7 @@ fn read(run: &StoredRun, frame: &Frame) -> Option<Result<Still>> {
             picture.pixels.iter_mut().for_each(|pixel| {
                 *pixel = [pixel[0], pixel[1], pixel[2], 1.0].map(|channel| channel * pixel[3])
             });
-            (row.viewport.clone(), image(&picture), of_background(None))
+            (row.viewport.clone(), image_of(&picture).into(), of_background(None))
         }))
     };
     let pictures = frame.rows.iter().map(picture).collect::<Option<Result<_>>>()?;
@@ -58,9 +50,9 @@ fn read(run: &StoredRun, frame: &Frame) -> Option<Result<Still>> {
 fn draw(reproduction: &mut Reproduction, frame: u32) -> Result<Still> {
     let Sought { pictures, difference, .. } = reproduction.seek(frame)?;
     let viewports = &reproduction.scene().viewports;
-    let pictures = pictures
-        .iter()
-        .map(|(name, picture)| (name.clone(), image(picture), of_background(viewports[name].background)));
+    let pictures = pictures.iter().map(|(name, picture)| {
+        (name.clone(), image_of(picture).into(), of_background(viewports[name].background))
+    });
     let difference = difference.map(|how| format!("this frame differs from the run: {how}"));
     let doubts = reproduction.changed_inputs().into_iter().chain(reproduction.notes()).chain(difference);
     Ok(Still { frame, pictures: pictures.collect(), doubts: doubts.collect() })

@@ -5,13 +5,14 @@ use eframe::egui::Ui;
 use super::colors::Colors;
 use super::compare::Compare;
 use super::contents::Contents;
+use super::delay::Delay;
 use super::depths::Depths;
-use super::drafts::Source;
 use super::history::History;
 use super::panes::Panes;
 use super::plots::{PlotKind, Plots, ray};
 use super::remote::Remote;
 use super::transfer::TransferEditor;
+use super::yaml::Source;
 use super::{edits, inspector, problems};
 use crate::session::Interest;
 
@@ -26,6 +27,7 @@ pub struct Parts {
     pub colors: Colors,
     /// What the tiles on show want to know. It starts empty on each pass.
     pub interest: Interest,
+    pub delay: Delay,
     compare: Compare,
     contents: Contents,
     source: Source,
@@ -42,6 +44,7 @@ impl Parts {
             history: History::default(),
             colors: Colors::default(),
             interest: Interest::default(),
+            delay: Delay::default(),
             compare: Compare::default(),
             contents: Contents::default(),
             source: Source::default(),
@@ -49,6 +52,12 @@ impl Parts {
             depths: Depths::default(),
             transfer: TransferEditor::default(),
         }
+    }
+
+    /// Forgets the pictures, plots and choices of the scene before.
+    pub fn start_afresh(&mut self) {
+        (self.panes, self.history, self.colors, self.compare, self.contents) = Default::default();
+        (self.source, self.plots, self.depths, self.transfer) = Default::default();
     }
 }
 

@@ -4,6 +4,8 @@ use eframe::egui::containers::menu::menu_style;
 use eframe::egui::{Align, Button, Label, Layout, RichText, ThemePreference, Ui, gui_zoom, vec2};
 
 use super::actions::Action;
+use super::colors::ALARM;
+use super::delay::Delay;
 use super::dock::Dock;
 use super::remote::Remote;
 use super::tiles::Parts;
@@ -11,7 +13,7 @@ use crate::session::Playback;
 
 /// Returns what the user has asked for.
 pub fn show(ui: &mut Ui, parts: &mut Parts, dock: &mut Dock) -> Option<Action> {
-    let Parts { remote, panes, .. } = parts;
+    let Parts { remote, panes, delay, .. } = parts;
     ui.add_space(2.0);
     let row = ui.horizontal(|ui| {
         let mut action = ui.scope(|ui| show_menus(ui, remote, dock)).inner;
@@ -26,7 +28,7 @@ pub fn show(ui: &mut Ui, parts: &mut Parts, dock: &mut Dock) -> Option<Action> {
         ui.separator();
         action = show_playback(ui, remote, &panes.selected).or(action);
         action = super::recording::show_button(ui, &remote.snapshot).or(action);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_status(ui, remote));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_status(ui, remote, delay));
         action
     });
     ui.add_space(1.0);
@@ -98,10 +100,13 @@ fn show_playback(ui: &mut Ui, remote: &Remote, selected: &str) -> Option<Action>
     clicked.then_some(Action::Play)
 }
 
-fn show_status(ui: &mut Ui, remote: &Remote) {
+fn show_status(ui: &mut Ui, remote: &Remote, delay: &Delay) {
     let adapter = &remote.snapshot.adapter;
-    if remote.snapshot.editing.unsaved {
+    if remote.has_unsaved_work() {
         ui.strong("Unsaved");
+    }
+    if delay.is_noticeable {
+        ui.colored_label(ALARM, "Drawing…").on_hover_text("The pictures do not show the last change yet");
     }
     let usual = || RichText::new(format!("{}, {} ({})", adapter.name, adapter.backend, adapter.class)).weak();
     ui.add(

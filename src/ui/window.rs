@@ -121,14 +121,14 @@ impl Window {
     }
 
     fn follow_scene(&mut self, context: &Context) {
-        let Snapshot { status, document, editing, .. } = &*self.parts.remote.snapshot;
+        let (document, is_unsaved) =
+            (&self.parts.remote.snapshot.document, self.parts.remote.has_unsaved_work());
         if self.titled.as_ref().is_none_or(|(path, _)| path != document.path()) {
-            self.parts.panes.navigation.link_if_alike(status);
             self.preferences.note_opened(document.path());
         }
-        let titled = Some((document.path().into(), editing.unsaved));
+        let titled = Some((document.path().into(), is_unsaved));
         if self.titled != titled {
-            let mark = if editing.unsaved { "*" } else { "" };
+            let mark = if is_unsaved { "*" } else { "" };
             context.send_viewport_cmd(ViewportCommand::Title(format!(
                 "{mark}{} - voxbench",
                 name_of(document.path())
@@ -158,8 +158,14 @@ impl eframe::App for Window {
             context.set_theme(self.preferences.theme);
             context.set_zoom_factor(self.preferences.zoom);
         }
-        let Parts { remote, panes, history, colors, .. } = &mut self.parts;
-        let (frames, pictures) = remote.receive();
+        let before = self.snapshot().opened;
+        let (frames, pictures) = self.parts.remote.receive();
+        if self.titled.is_none() || self.snapshot().opened != before {
+            self.parts.start_afresh();
+            self.parts.panes.navigation.link_if_alike(&self.parts.remote.snapshot.status);
+        }
+        let Parts { remote, panes, history, colors, delay, .. } = &mut self.parts;
+        delay.follow(context, remote.is_behind(), !frames.is_empty());
         self.observer.iter_mut().for_each(|observer| observer(&frames, &pictures));
         let status = &remote.snapshot.status;
         frames.iter().for_each(|frame| history.record(frame));

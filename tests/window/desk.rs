@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 use voxbench::scene::Document;
 use voxbench::session::Options;
 
-use crate::fixtures::{eventually, flat_plugin, scene};
+use crate::fixtures::{eventually, flat_plugin, scene, scene_text};
 use crate::support::Bench;
 use crate::user::User;
 
@@ -148,8 +148,77 @@ fn closing_asks_about_typed_text_that_was_refused() {
     let bench = Bench::new();
     let mut user = User::opens(&scene(&bench, ""), Options::default());
     assert!(close_is_refused(user.clicks("YAML").writes("Scene text", "viewports: [")));
-    assert!(user.waits().sees("typed in YAML has not been applied"));
-    assert!(!close_is_refused(user.clicks("Cancel").clicks("Revert")));
+    assert!(user.waits().clicks("Save").sees("typed in YAML is not saved"));
+    assert!(close_is_refused(&mut user));
+    assert!(!close_is_refused(user.waits().clicks("Cancel").clicks("Revert")));
+}
+
+#[test]
+fn saving_applies_what_is_typed_unless_that_would_drop_later_edits() {
+    let bench = Bench::new();
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    let saved = || read_to_string(bench.path("scene.yaml")).unwrap();
+    assert!(user.clicks("YAML").types("Scene text", &scene_text("# first")).sees("Unsaved"));
+    user.clicks("Scene").types("Device YAML", "max_edge: 16").clicks("Inspector");
+    assert!(!user.presses(Key::S).sees("Unsaved"));
+    assert!(saved().contains("# first") && saved().contains("max_edge: 16"), "{}", saved());
+
+    user.clicks("YAML").types("Scene text", &scene_text("# second"));
+    assert!(
+        user.clicks("Inspector").chooses("Controller", "last-frame").presses(Key::S).sees("is not saved")
+    );
+    assert!(saved().contains("last-frame") && user.clicks("YAML").sees("Apply drops later edits"));
+}
+
+#[test]
+fn text_that_was_discarded_or_typed_for_a_removed_viewport_is_gone() {
+    let bench = Bench::new();
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    let other = bench.write("other.yaml", scene_text("# other"));
+    user.clicks("YAML")
+        .types("Scene text", "half a thought")
+        .opens_path(&other)
+        .clicks("Discard the changes");
+    assert!(user.0.get_by_label("Scene text").value().unwrap().contains("# other"));
+
+    user.clicks("Inspector")
+        .presses(Key::D)
+        .clicks("Layers")
+        .clicks("Parameters")
+        .clicks("Camera and clipping");
+    assert!(!close_is_refused(user.types("Camera YAML", "fov: 20").clicks("Remove").presses(Key::S)));
+    assert_eq!(user.status().viewports.len(), 1);
+}
+
+#[test]
+fn a_scene_that_cannot_be_drawn_does_not_show_the_picture_of_the_one_before() {
+    let bench = Bench::new();
+    let options = flat_plugin(&bench, [0; 3]);
+    bench.write("plugins/flat/tint.wgsl", "not yet");
+    let mut user = User::opens(&scene(&bench, ""), options);
+    let has_picture =
+        |user: &User| user.0.ctx.tex_manager().read().allocated().any(|(_, it)| it.name == "main");
+    assert!(has_picture(&user));
+    assert!(user.opens_path(&bench.write("other.yaml", scene_text("type: flat"))).sees("tint.wgsl"));
+    assert!(!has_picture(&user));
+}
+
+#[test]
+fn a_mistyped_path_stays_to_be_mended() {
+    let bench = Bench::new();
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    let other = bench.write("other.yaml", scene_text(""));
+    assert!(user.opens_path(&bench.path("other.ya")).sees("no such file"));
+    assert_eq!(user.keys_in("ml").0.state().snapshot().document.path(), other);
+}
+
+#[test]
+fn a_screenshot_under_a_typed_name_is_finished_although_the_window_closes() {
+    let bench = Bench::new();
+    let mut user = User::opens(&scene(&bench, ""), Options::default());
+    user.presses(Key::P).keys_in(bench.path("typed.png").to_str().unwrap());
+    drop(user);
+    assert!(bench.path("typed.png").exists());
 }
 
 #[test]

@@ -88,11 +88,11 @@ impl DroppedFile for Dropped {
 }
 
 #[test]
-fn a_bad_typed_path_is_explained_and_a_dropped_volume_opens() {
+fn a_bad_file_is_explained_and_a_dropped_volume_opens() {
     let bench = Bench::new();
     let mut user = User::opens(&scene(&bench, ""), Options::default());
-    assert!(user.clicks("Open…").enters(Role::TextInput, "Path", "absent.nii").sees("absent.nii: "));
-    assert!(!user.clicks("Dismiss").sees("absent.nii: "));
+    assert!(user.opens_path(&bench.write("junk.nrrd", "hello")).sees("junk.nrrd: "));
+    assert!(!user.clicks("Dismiss").sees("junk.nrrd: "));
 
     bench.volume("ramp.npy", [8, 8, 8], |at| at.x as u8);
     user.0.input_mut().dropped_files.push(Arc::new(Dropped(bench.path("ramp.npy"))));

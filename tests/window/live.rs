@@ -122,7 +122,25 @@ fn the_timeline_plays_to_its_end_and_can_be_played_again() {
     assert_eq!(squeezed, [false, false, true, true, true]);
     assert_eq!(watched.snapshot.playback, Playback { playing: false, played: 5, frames: 5 });
     watched.send(Request::Play(true)).settle();
-    assert_eq!(watched.frames.len(), 10);
+    let again: Vec<_> =
+        watched.frames[5..].iter().map(|frame| frame.rows[0].budget_bytes == 1 << 20).collect();
+    assert_eq!(again, squeezed);
+}
+
+#[test]
+fn a_save_leaves_out_what_the_timeline_has_set_but_not_what_the_user_has() {
+    let bench = Bench::new();
+    let (seed, jitter) = ("viewports.main.params.seed", "viewports.main.params.jitter");
+    let events = format!(
+        "[{{at: 0, set: {{{seed}: 5, {jitter}: true}}}}, {{at: 1, set: {{{seed}: 6, device.budget: 1 MiB}}}}]"
+    );
+    let text = |params| scene_text(params) + &format!("timeline: {{frames: 2, events: {events}}}\n");
+    let path = bench.write("scene.yaml", text("params: {seed: 1}"));
+    let mut watched = Watched::start(&path, Options::default());
+    watched.send(Request::Play(true)).settle();
+    watched.set(jitter, true).send(Request::Save(path.clone())).settle();
+    assert_eq!(std::fs::read_to_string(path).unwrap(), text("params: {seed: 1, jitter: true}"));
+    assert_eq!(watched.snapshot.playback.played, 0);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn after_101_frames(bench: &Bench) -> User {
 }
 
 fn exported(user: &mut User, bench: &Bench, plot: &str, name: &str) -> String {
-    user.clicks(&format!("Export {plot}")).names_file(&bench.path(name)).closes_panel();
+    user.clicks(&format!("Export {plot}")).keys_in(bench.path(name).to_str().unwrap()).closes_panel();
     std::fs::read_to_string(bench.path(name)).unwrap()
 }
 
@@ -76,6 +76,7 @@ fn plots_are_exported_with_all_their_numbers() {
     let user = &mut after_101_frames(&bench);
     let times = exported(user, &bench, "Frame time", "times.csv");
     assert_eq!((times.lines().count(), times.lines().nth(8)), (102, Some("main,7,7.0")));
+    assert_eq!(exported(user, &bench, "Frame time", "again.csv"), times);
     let memory = exported(user, &bench, "Budget usage", "memory.csv");
     assert!(memory.contains("set =old,49,1048576\n") && !memory.contains("set =old,50,"), "{memory}");
     let events = exported(user, &bench, "Eviction events", "events.csv");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use eframe::egui::{Key, Modifiers, Role, vec2};
+use eframe::egui::{Event, Key, Modifiers, Role, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use voxbench::scene::Document;
@@ -50,11 +50,27 @@ impl User {
         self.waits()
     }
 
-    /// Replaces the text of a YAML field, and applies it.
-    pub fn writes(&mut self, label: &str, text: &str) -> &mut Self {
+    /// Replaces the text of a YAML field.
+    pub fn types(&mut self, label: &str, text: &str) -> &mut Self {
         self.0.get_by_role_and_label(Role::MultilineTextInput, label).focus();
         self.waits().presses(Key::A).0.get_by_role_and_label(Role::MultilineTextInput, label).type_text(text);
-        self.waits().presses(Key::Enter)
+        self.waits()
+    }
+
+    /// The same, and applies it.
+    pub fn writes(&mut self, label: &str, text: &str) -> &mut Self {
+        self.types(label, text).presses(Key::Enter)
+    }
+
+    /// Types a line wherever the focus is.
+    pub fn keys_in(&mut self, text: &str) -> &mut Self {
+        self.0.event(Event::Text(text.into()));
+        self.0.key_press(Key::Enter);
+        self.waits()
+    }
+
+    pub fn opens_path(&mut self, path: &Path) -> &mut Self {
+        self.presses(Key::O).keys_in(path.to_str().unwrap())
     }
 
     pub fn chooses(&mut self, list: &str, word: &str) -> &mut Self {

@@ -55,6 +55,26 @@ fn three_slices_meet_where_one_is_clicked_and_the_probe_reads_that_voxel() {
 }
 
 #[test]
+fn the_probe_gives_every_digit_of_a_whole_number() {
+    let bench = Bench::new();
+    bench.volume("map.npy", [4; 3], |_| 614_454_277_u32);
+    let mut user = User::opens(
+        &bench.write("scene.yaml", "volumes: {map: {path: map.npy}}\nviewports: {main: {}}"),
+        Options::default(),
+    );
+    user.clicks("View of main").clicks("Add three slices").0.remove_cursor();
+    assert!(user.waits().reads("Probe of yz: ").starts_with("map [2, 2, 2] = 614454277\n"));
+}
+
+#[test]
+fn the_scale_bar_of_a_weather_map_is_in_degrees() {
+    let bench = Bench::new();
+    let scene = "volumes: {air: {generate: storm, dims: [8, 8, 4]}}\nviewports: {main: {type: atmosphere}}";
+    let user = User::opens(&bench.write("scene.yaml", scene), Options::default());
+    assert!(user.reads("Scale: ").ends_with(" degrees at the target"));
+}
+
+#[test]
 fn the_crosshair_is_undone_redone_and_saved() {
     let bench = Bench::new();
     let path = numbered(&bench);

@@ -46,6 +46,7 @@ impl Worker {
                 self.keep_at_hand(before.clone());
             }
         }
+        self.overwritten.yield_to(values);
         if self.scene().tree() != before.tree() {
             self.revisions.note(before, is_work);
         }
@@ -83,6 +84,7 @@ impl Worker {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        self.rewind();
         let before = self.scene();
         let is_own = before.is_on_disk() && path.canonicalize().ok() == before.path().canonicalize().ok();
         if is_own && std::fs::read(path).is_ok_and(|text| text != self.revisions.on_disk.text().as_bytes()) {

@@ -6,6 +6,7 @@ mod opening;
 mod player;
 mod recorder;
 mod revisions;
+mod rewind;
 mod screenshot;
 mod studies;
 mod versions;
@@ -94,6 +95,8 @@ pub struct Snapshot {
     pub status: Status,
     /// Its scene with all edits, without the timeline.
     pub document: Document,
+    /// How many times a scene has been opened, or gone back to, since the first.
+    pub opened: u64,
     /// Its history, and whether it is saved.
     pub editing: Editing,
     /// Its file as last read or written.

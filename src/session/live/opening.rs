@@ -66,6 +66,8 @@ impl Worker {
     fn enter(&mut self, Fallback { document, revisions, locations }: Fallback) -> Result<()> {
         let timeline = Timeline::read(&document)?;
         self.session = Session::open(&document, Options { locations, ..self.options.clone() })?;
+        (self.opened, self.overwritten) = (self.opened + 1, Default::default());
+        self.outbox.lock().pictures.clear();
         self.device = Health::Sound;
         (self.player, self.revisions, self.scene_problem) = (Player::new(timeline), revisions, None);
         self.saves = Saves::default();

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
 use serde_json::json;
@@ -25,9 +24,8 @@ pub struct Screenshot {
     pub path: PathBuf,
 }
 
-/// A screenshot that is being drawn. Dropping it stops that.
+/// A screenshot that is being drawn. Dropping it waits for the file, so that quitting does not lose it.
 pub(super) struct Shooting {
-    cancel: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -41,16 +39,15 @@ impl Shooting {
         for (key, value) in [("size", json!(shot.size)), ("camera", json!(camera))] {
             document.set(&format!("viewports.{}.{key}", shot.viewport), value, None)?;
         }
-        let cancel = Arc::<AtomicBool>::default();
         let options =
-            Options { interactive: false, cancel: cancel.clone(), on_progress: None, ..live.options.clone() };
+            Options { interactive: false, cancel: Arc::default(), on_progress: None, ..live.options.clone() };
         let thread = std::thread::spawn(move || match take(&shot, &document, options) {
             Ok(note) => outbox.tell(note),
             Err(cause) => {
                 outbox.report(Error::input(format!("{} was not saved: {cause}", shot.path.display())))
             }
         });
-        Ok(Self { cancel, thread: Some(thread) })
+        Ok(Self { thread: Some(thread) })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -70,7 +67,6 @@ fn take(shot: &Screenshot, document: &Document, options: Options) -> Result<Stri
 
 impl Drop for Shooting {
     fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
         _ = self.thread.take().map(JoinHandle::join);
     }
 }

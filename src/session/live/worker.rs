@@ -9,6 +9,7 @@ use super::opening::{Fallback, Progress};
 use super::player::Player;
 use super::recorder::Recorder;
 use super::revisions::Revisions;
+use super::rewind::Overwritten;
 use super::screenshot::Shooting;
 use super::versions::Saves;
 use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
@@ -38,6 +39,8 @@ pub(super) struct Worker {
     pub findings: Findings,
     pub saves: Saves,
     pub revisions: Revisions,
+    pub overwritten: Overwritten,
+    pub opened: u64,
     /// The last scene whose volumes were not found broken, while those of a newer one are being read.
     pub fallback: Option<Fallback>,
     /// Whether volumes may be on their way for a scene that has not been whole yet.
@@ -76,6 +79,8 @@ impl Worker {
             findings: Findings::default(),
             saves: Saves::default(),
             revisions: Revisions::new(document),
+            overwritten: Overwritten::default(),
+            opened: 0,
             fallback: None,
             is_opening: true,
             progress,
@@ -185,6 +190,7 @@ impl Worker {
         Snapshot {
             status: self.session.status(),
             document: self.session.document().clone(),
+            opened: self.opened,
             editing: self.revisions.state(),
             on_disk: self.revisions.on_disk.clone(),
             reading: self.reading(),
@@ -249,7 +255,12 @@ impl Worker {
     fn carry_out(&mut self, request: Request) -> Result<()> {
         match request {
             Request::Apply(command) => self.edit(&command)?,
-            Request::Play(playing) => self.player.play(playing && !matches!(self.device, Health::Failed(_))),
+            Request::Play(playing) => {
+                if playing && self.player.playback.played == self.player.playback.frames {
+                    self.rewind();
+                }
+                self.player.play(playing && !matches!(self.device, Health::Failed(_)));
+            }
             Request::PlaySteps(viewport) => self.player.play_steps(viewport),
             Request::Record(Some(path)) => self.start_recording(&path)?,
             Request::Record(None) => self.stop_recording()?,
@@ -273,7 +284,7 @@ impl Worker {
     fn draw(&mut self, draw: Draw<'static>) {
         let start = Instant::now();
         if self.player.playback.playing {
-            let played = self.player.advance().iter().try_for_each(|command| self.apply(command));
+            let played = self.player.advance().iter().try_for_each(|command| self.apply_played(command));
             self.player.playback.playing &= played.is_ok();
             self.report(played);
         } else if self.next_step().is_some() {

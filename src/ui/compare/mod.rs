@@ -6,15 +6,15 @@ use std::time::Duration;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{
-    Align2, Color32, ComboBox, CursorIcon, FontId, Rect, Response, Role, Sense, Slider, Stroke, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
+    Align2, Color32, ComboBox, CursorIcon, Rect, Response, Role, Sense, Slider, Stroke, Ui, Vec2, WidgetInfo,
+    pos2, vec2,
 };
 
 use self::difference::{Difference, Measured};
 use super::colors::{ALARM, of_background};
-use super::heatmap;
 use super::panes::Panes;
 use super::remote::{Remote, viewport_key};
+use super::{heatmap, tag};
 use crate::scene::MAX_IMAGE_EDGE;
 
 const SECONDS_PER_TURN: f64 = 0.5;
@@ -158,14 +158,8 @@ impl Compare {
             );
             panes.texture(name).into_iter().for_each(|texture| heatmap::paint(&painter, texture, area));
             let corner = [Align2::LEFT_TOP, Align2::RIGHT_TOP][side];
-            let caption = painter.layout_no_wrap(
-                format!("{} · {name}", SIDES[side]),
-                FontId::proportional(12.0),
-                Color32::WHITE,
-            );
-            let place = corner.align_size_within_rect(caption.size(), area.shrink(6.0));
-            painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(170));
-            painter.galley(place.min, caption, Color32::WHITE);
+            let at = corner.pos_in_rect(&area.shrink(6.0));
+            tag::paint(&painter, (corner, at), area.width(), format!("{} · {name}", SIDES[side]));
             name.clone()
         };
         match (self.mode, self.difference.measured()) {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eframe::egui::{Align2, FontId, Rect, Ui, vec2};
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{Align2, FontId, Rect, Ui, Vec2, vec2};
 use egui_plot::{Line, LineStyle};
 
 use super::axis::{FrameAxis, Scale};
@@ -11,12 +12,13 @@ use super::legend::{self, Mark};
 use super::stack;
 use crate::scene::Bytes;
 use crate::ui::colors::{ALARM, Colors, NEUTRAL};
-use crate::ui::history::{History, Memory, Resident};
+use crate::ui::history::{History, Memory};
 
 pub const MIB: f64 = 1024.0 * 1024.0;
 /// A budget further above the usage than this is left off the scale, or it would flatten the usage.
 const MOST_HEADROOM: f64 = 5.0;
-const LOWEST_NAMED_BAND: f32 = 10.0;
+const SMALLEST_NAMED_BAND: Vec2 = vec2(40.0, 10.0);
+const NAME_MARGIN: f32 = 4.0;
 
 pub fn show(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Colors) {
     let read = history.memory.at(axis.read_at());
@@ -48,27 +50,34 @@ pub fn show(ui: &mut Ui, axis: &mut FrameAxis, history: &History, colors: &Color
         memory
             .sets
             .iter()
-            .map(|set| (set.bytes as f64 / MIB, colors.of(&set.viewport).gamma_multiply(0.45), &**set))
+            .map(|set| (set.bytes as f64 / MIB, colors.of(&set.viewport).gamma_multiply(0.45), &*set.name))
     });
-    name_bands(ui, &bands);
+    for (name, room) in rooms_for_names(&bands, *shown.transform.frame()) {
+        let (font, color) = (FontId::proportional(10.5), ui.visuals().strong_text_color());
+        let mut words = LayoutJob::simple_singleline(name.into(), font, color);
+        words.wrap = TextWrapping::truncate_at_width(room.width() - 2.0 * NAME_MARGIN);
+        let words = ui.painter().layout_job(words);
+        let place =
+            Align2::LEFT_CENTER.anchor_size(room.left_center() + vec2(NAME_MARGIN, 0.0), words.size());
+        ui.painter().galley(place.min, words, color);
+    }
     if let Some(memory) = read.filter(|memory| !memory.sets.is_empty()) {
         shown.response.on_hover_ui_at_pointer(|ui| list(ui, memory, colors));
     }
 }
 
-/// Writes each set's name into the widest part of its band, if there is room.
-fn name_bands(ui: &Ui, bands: &[(Rect, &Resident)]) {
-    let mut widest = HashMap::<&str, Rect>::new();
-    for (band, set) in
-        bands.iter().filter(|(band, _)| band.height() >= LOWEST_NAMED_BAND && band.width() > 40.0)
-    {
-        let kept = widest.entry(&set.name).or_insert(*band);
-        *kept = if band.width() > kept.width() { *band } else { *kept };
+/// The widest part of each set's band, if a name fits there. The newest bands have the rest of the plot too.
+fn rooms_for_names<'a>(bands: &[(Rect, &'a str)], plot: Rect) -> HashMap<&'a str, Rect> {
+    let newest = bands.last().map(|(band, _)| band.right());
+    let mut widest = HashMap::new();
+    for &(band, name) in bands {
+        let room = if Some(band.right()) == newest { band.with_max_x(plot.right()) } else { band };
+        if room.width() >= SMALLEST_NAMED_BAND.x && room.height() >= SMALLEST_NAMED_BAND.y {
+            let kept = widest.entry(name).or_insert(room);
+            *kept = if room.width() > kept.width() { room } else { *kept };
+        }
     }
-    for (name, band) in widest {
-        let (font, color) = (FontId::proportional(10.5), ui.visuals().strong_text_color());
-        ui.painter_at(band).text(band.left_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, name, font, color);
-    }
+    widest
 }
 
 fn list(ui: &mut Ui, memory: &Memory, colors: &Colors) {
@@ -77,5 +86,18 @@ fn list(ui: &mut Ui, memory: &Memory, colors: &Colors) {
             colors.dot(ui, &set.viewport);
             ui.label(format!("{}: {}", set.name, Bytes(set.bytes)));
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_newest_bands_lend_their_names_the_empty_rest_of_the_plot() {
+        let across = |left, right| Rect::from_x_y_ranges(left..=right, 0.0..=20.0);
+        let bands = [(across(0.0, 10.0), "brief"), (across(10.0, 70.0), "old"), (across(70.0, 80.0), "new")];
+        let expected = [("old", across(10.0, 70.0)), ("new", across(70.0, 400.0))];
+        assert_eq!(rooms_for_names(&bands, across(0.0, 400.0)), expected.into());
     }
 }

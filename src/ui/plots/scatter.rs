@@ -8,6 +8,7 @@ use egui_plot::{HoverPosition, Line, LineStyle, PlotBounds, Points};
 use super::axis::{Scale, fixed_plot, plain_axis};
 use super::legend::{self, Mark};
 use super::times::without_spikes;
+use crate::measure::Distribution;
 use crate::ui::colors::{Colors, NEUTRAL, of_predictor};
 use crate::ui::history::History;
 
@@ -20,9 +21,8 @@ struct Cloud<'a> {
 
 impl Cloud<'_> {
     fn median_error(&self) -> Option<f64> {
-        let mut errors: Vec<_> = self.points.iter().map(|[actual, ms]| (ms / actual - 1.0).abs()).collect();
-        errors.sort_by(f64::total_cmp);
-        errors.get(errors.len() / 2).copied()
+        let timed = self.points.iter().filter(|[actual, _]| *actual > 0.0);
+        Some(Distribution::of(timed.map(|[actual, ms]| (ms / actual - 1.0).abs()).collect())?.p50)
     }
 }
 

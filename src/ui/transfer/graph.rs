@@ -8,8 +8,9 @@ use egui_plot::{AxisHints, PlotBounds, PlotTransform};
 
 use super::curves::{Curve, Curves, Knot};
 use super::histogram::Histogram;
+use crate::ui::colors::color_of;
 use crate::ui::controls::{digits, rounded};
-use crate::ui::heatmap::{color_of, paint_ramp};
+use crate::ui::heatmap::paint_ramp;
 use crate::ui::plots::{fixed_plot, plain_axis};
 
 const STRIP_HEIGHT: f32 = 24.0;

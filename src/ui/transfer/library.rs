@@ -9,9 +9,10 @@ use super::curves::Curves;
 use super::{Target, slicer};
 use crate::formats::presets::{self, Preset};
 use crate::scene::TransferSpec;
+use crate::ui::colors::color_of;
 use crate::ui::controls::panel;
 use crate::ui::file_field::FileField;
-use crate::ui::heatmap::{color_of, paint_ramp};
+use crate::ui::heatmap::paint_ramp;
 use crate::ui::remote::Remote;
 use crate::volume::Grid;
 

@@ -6,8 +6,8 @@ use glam::{DVec3, U8Vec3};
 use super::curves::{Curve, Curves, Knot};
 use super::graph::{Graph, Part};
 use super::histogram::Histogram;
+use crate::ui::colors::color_of;
 use crate::ui::controls::{ANY, number};
-use crate::ui::heatmap::color_of;
 
 /// Dragging a number across this many points moves it over the range on show.
 const DRAG_ACROSS: f64 = 500.0;

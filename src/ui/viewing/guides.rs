@@ -8,28 +8,25 @@ use eframe::egui::{
 use super::Pane;
 use super::sides::{SIDES, Side};
 use crate::scene::Projection;
+use crate::ui::colors::color_of;
 use crate::ui::controls::digits;
-use crate::ui::heatmap::{color_of, paint_ramp};
+use crate::ui::heatmap::paint_ramp;
+use crate::ui::tag::{self, INK, SHADE};
 use crate::ui::transfer::Curve;
 
 /// Of x, y and z.
 pub const AXIS_COLORS: [Color32; 3] =
     [Color32::from_rgb(245, 130, 110), Color32::from_rgb(140, 210, 130), Color32::from_rgb(120, 170, 255)];
-const INK: Color32 = Color32::from_gray(235);
-const SHADE: Color32 = Color32::from_black_alpha(150);
 const MARKER_RADIUS: f32 = 20.0;
 const TIP_RADIUS: f32 = 7.0;
 const BAR_SIZE: Vec2 = vec2(110.0, 7.0);
 
-/// Light words on a dark ground, which can be read over any picture.
-pub fn write(ui: &Ui, pane: &Pane, (align, at): (Align2, Pos2), name: &str, text: String) -> Rect {
-    let painter = ui.painter_at(pane.lens.area);
-    let galley = painter.layout(text, FontId::proportional(11.0), INK, pane.lens.area.width() - 12.0);
-    let place = align.anchor_size(at, galley.size());
+/// Words over the picture, which a screen reader finds under `name`.
+pub fn write(ui: &Ui, pane: &Pane, corner: (Align2, Pos2), name: &str, text: String) -> Rect {
+    let area = pane.lens.area;
+    let place = tag::paint(&ui.painter_at(area), corner, area.width() - 12.0, text.clone());
     let response = ui.interact(place, pane.picture.id.with(name), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name}: {}", galley.text())));
-    painter.rect_filled(place.expand2(vec2(3.0, 1.0)), 3.0, SHADE);
-    painter.galley(place.min, galley, INK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name}: {text}")));
     place
 }
 
@@ -85,7 +82,7 @@ pub fn show_scale_bar(ui: &Ui, pane: &Pane, corner: Pos2) -> Pos2 {
     );
     let place =
         if matches!(lens.camera.projection, Projection::Perspective { .. }) { " at the target" } else { "" };
-    let text = format!("{} {}{place}", digits(length, 1), if pane.is_anatomical { "mm" } else { "units" });
+    let text = format!("{} {}{place}", digits(length, 1), pane.unit().unwrap_or("units"));
     let words = write(ui, pane, (Align2::RIGHT_BOTTOM, corner - vec2(3.0, 4.0)), "Scale", text);
     pos2(corner.x, words.top() - 6.0)
 }

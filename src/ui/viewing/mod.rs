@@ -51,6 +51,11 @@ impl<'a> Pane<'a> {
             is_anatomical,
         }
     }
+
+    /// That of lengths across the picture, if it is known.
+    fn unit(&self) -> Option<&'static str> {
+        self.status.staged.unit.or(self.is_anatomical.then_some("mm"))
+    }
 }
 
 /// What is drawn over one picture.

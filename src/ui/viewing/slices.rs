@@ -13,6 +13,7 @@ use crate::ui::colors::Colors;
 use crate::ui::controls::{digits, rounded};
 use crate::ui::navigation::Navigation;
 use crate::ui::remote::Remote;
+use crate::ui::viewports::free_name;
 
 /// The crosshair leaves this many points free around its middle.
 const GAP: f32 = 7.0;
@@ -54,9 +55,7 @@ pub fn three_more(snapshot: &Snapshot, pane: &Pane) -> Option<Vec<(String, Value
         false => [("xy", 2), ("xz", 4), ("yz", 0)],
     };
     let viewport = |(stem, side): (&str, usize)| {
-        let numbered = (2..).map(|number| format!("{stem}-{number}"));
-        let mut names = [stem.to_owned()].into_iter().chain(numbered);
-        let name = names.find(|name| !snapshot.status.viewports.contains_key(name)).unwrap_or_default();
+        let name = free_name(stem, |name| snapshot.status.viewports.contains_key(name));
         let (outward, up) = (SIDES[side].outward, SIDES[side].up(pane.is_anatomical));
         let projection = Projection::Orthographic { height: 1.0 };
         let camera =
@@ -158,6 +157,8 @@ fn describe(source: &Source, point: DVec3) -> String {
     }
     let value = match source.volume.value(index.as_uvec3()) {
         Some(value) if value.is_nan() => "missing".into(),
+        // Label numbers can have ten digits.
+        Some(value) if value.fract() == 0.0 => digits(value, 10),
         Some(value) => digits(value, 7),
         None => "not in memory".into(),
     };
