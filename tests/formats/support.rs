@@ -83,7 +83,10 @@ pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::TempDir::with_prefix("Müller 頭 ").unwrap())
+        let mut folder = tempfile::TempDir::with_prefix("Müller 頭 ").unwrap();
+        // The fuzzer starts from the files that the tests write.
+        folder.disable_cleanup(std::env::var_os("VOXBENCH_KEEP_FILES").is_some());
+        Self(folder)
     }
 
     pub fn path(&self) -> &Path {
