@@ -46,6 +46,10 @@ fn voxel_index(text: &str) -> Result<UVec3, &'static str> {
 
 pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let (mut facts, table) = if labels::is_table_file(&arguments.volume) && arguments.volume.is_file() {
+        if arguments.probe.is_some() || arguments.variable.is_some() || arguments.channel.is_some() {
+            let cause = "it is a label table; --probe, --variable and --channel are for volumes";
+            return Err(Error::in_file(&arguments.volume, cause));
+        }
         (json!({"format": "label table"}), labels::read(&arguments.volume)?)
     } else {
         describe_volume(arguments, context)?
@@ -126,7 +130,7 @@ fn facts(header: &Header, channel: u32, Scan { statistics, .. }: &Scan) -> Value
 
 fn for_people(facts: &Value) -> String {
     let lines = facts.as_object().into_iter().flatten().flat_map(|(key, value)| {
-        let rows = value.as_array().filter(|rows| rows[0].is_array());
+        let rows = value.as_array().filter(|rows| rows.first().is_some_and(Value::is_array));
         let labels = [key.as_str()].into_iter().chain(std::iter::repeat(""));
         labels.zip(rows.map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(in_words))
     });

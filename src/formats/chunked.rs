@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::Options;
 use super::array::Axis;
 use super::binary::copy_every;
-use super::source::{Opened, Source, buffer_size, dims};
+use super::source::{MAX_BUFFER, Opened, Source, buffer_size, dims};
 use super::space::padded;
 use crate::volume::{Deliver, Grid, Header, Lattice, Scalar, Voxels};
 
@@ -34,12 +34,15 @@ struct Pyramid(Vec<Level>);
 
 impl Source for Pyramid {
     /// Goes by layers of chunks, so that each chunk is decoded once and straight into its slices.
+    /// A layer that is too large to hold is cut into thinner ones.
     fn read(&self, header: &Header, frame: u32, deliver: &Deliver) -> Result<()> {
         let Level { dims, chunk, .. } = self.0[0];
-        (0..dims.z).into_par_iter().step_by(chunk.z as usize).try_for_each(|first| {
-            let layer = Lattice::solid(UVec3::Z * first, dims.with_z(chunk.z.min(dims.z - first)));
-            let blank = |_| Voxels::zeroed(header.scalar, dims.x as usize * dims.y as usize);
-            let mut slices: Vec<Voxels> = (0..layer.size.z).map(blank).collect();
+        let area = dims.x as usize * dims.y as usize;
+        let depth = chunk.z.min((MAX_BUFFER / (area * header.scalar.size()) as u64) as u32);
+        (0..dims.z).into_par_iter().step_by(depth as usize).try_for_each(|first| {
+            let layer = Lattice::solid(UVec3::Z * first, dims.with_z(depth.min(dims.z - first)));
+            let blank = |_| Voxels::try_zeroed(header.scalar, area);
+            let mut slices: Vec<Voxels> = (0..layer.size.z).map(blank).collect::<Result<_>>()?;
             self.0[0].fill(frame, layer, slices.iter_mut().map(Voxels::bytes_mut))?;
             (first..).zip(slices).try_for_each(|(z, slice)| Ok(deliver(z, slice)?))
         })
@@ -119,7 +122,9 @@ impl Level {
                 voxel(runs[axis].start)..voxel(runs[axis].end - 1) + 1
             });
             let [width, height, depth] = spans.each_ref().map(|span| (span.end - span.start) as usize);
-            let stored = (self.fetch)(&self.ranges(frame, spans))?;
+            let first = spans.each_ref().map(|span| span.start);
+            let stored = (self.fetch)(&self.ranges(frame, spans))
+                .with_context(|| format!("cannot read the chunk with voxel {first:?}"))?;
             let bytes = stored.bytes();
             ensure!(bytes.len() == width * height * depth * size, "a chunk has the wrong size");
             for (z, slice) in runs[2].clone().zip(bytes.chunks(width * height * size).step_by(stride.z)) {

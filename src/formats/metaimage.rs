@@ -50,7 +50,19 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         slope: fields.number("ElementToIntensityFunctionSlope")?.unwrap_or(1.0),
         intercept: fields.number("ElementToIntensityFunctionOffset")?.unwrap_or(0.0),
     };
+    let sides = starting_sides(opened.header.grid.index_to_world.matrix3);
+    opened.header.anatomical = fields.get("AnatomicalOrientation") == Some(&sides);
     Ok(opened)
+}
+
+/// The side of the patient at which each axis starts. As in ITK, the matrix alone places the voxels, so
+/// an `AnatomicalOrientation` that says otherwise is not believed.
+fn starting_sides(steps: DMat3) -> String {
+    let side = |step: DVec3| {
+        let axis = step.abs().max_position();
+        if step[axis] > 0.0 { ['R', 'A', 'I'][axis] } else { ['L', 'P', 'S'][axis] }
+    };
+    (0..3).map(|axis| side(steps.col(axis))).collect()
 }
 
 fn sample_and_encoding(fields: &Fields) -> Result<(Sample, Encoding)> {

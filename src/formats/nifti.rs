@@ -115,6 +115,8 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         opened.header.rescale =
             Rescale { slope, intercept: if intercept.is_finite() { intercept } else { 0.0 } };
     }
+    opened.header.anatomical =
+        !is_analyze && record.numbers::<2>(version.form_codes).iter().any(|&code| code > 0.0);
     let [intent] = record.numbers(version.intent_code);
     opened.header.labels = !is_analyze && (LABEL_INTENTS.contains(&intent) || label_table(path)?.is_some());
     Ok(opened)

@@ -46,6 +46,7 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     };
     let mut opened = array.open("NRRD", options)?;
     opened.header.labels = has_ending(path, &["seg.nrrd"]) || nrrd.pairs.get("Segment0_ID").is_some();
+    opened.header.anatomical = directions.is_some() && nrrd.to_lps_millimetres().is_some();
     Ok(opened)
 }
 
@@ -57,8 +58,10 @@ impl Nrrd {
         while let Some(line) = lines.next()?.filter(|line| !line.is_empty()) {
             match line.split_once(':') {
                 _ if line.starts_with('#') => {}
-                Some((name, value)) if !value.starts_with(' ') && line.contains(":=") => {
-                    let (key, value) = line.split_once(":=").unwrap_or((name, value));
+                Some((_, rest))
+                    if let Some((key, value)) = line.split_once(":=")
+                        && !rest.starts_with(' ') =>
+                {
                     pairs.insert(key, value);
                 }
                 Some((name, value)) => fields.insert(name, value),
@@ -137,20 +140,22 @@ impl Nrrd {
         let origin =
             vectors(self.fields.get("space origin").unwrap_or_default()).context("in `space origin`")?;
         let origin = origin.first().copied().flatten().filter(|origin| !origin.is_nan()).unwrap_or_default();
-        Ok(DAffine3::from_scale(self.to_lps_millimetres()) * DAffine3::from_cols(x, y, z, origin))
+        let scale = self.to_lps_millimetres().unwrap_or(DVec3::ONE);
+        Ok(DAffine3::from_scale(scale) * DAffine3::from_cols(x, y, z, origin))
     }
 
-    fn to_lps_millimetres(&self) -> DVec3 {
+    /// None unless the space is a patient's.
+    fn to_lps_millimetres(&self) -> Option<DVec3> {
         let space = self.fields.get("space").unwrap_or_default().to_lowercase();
         let signs = match space.trim_end_matches("-time") {
             "right-anterior-superior" | "ras" | "rast" => RAS_TO_LPS,
             "left-anterior-superior" | "las" | "last" => DVec3::new(1.0, -1.0, 1.0),
             "left-posterior-superior" | "lps" | "lpst" => DVec3::ONE,
-            _ => return DVec3::ONE,
+            _ => return None,
         };
         let units = self.fields.get("space units").unwrap_or_default().split_whitespace();
         let millimetres = units.map(|unit| millimetres_in(unit.trim_matches('"')).unwrap_or(1.0));
-        signs * DVec3::from(padded(&millimetres.collect::<Vec<_>>(), 1.0))
+        Some(signs * DVec3::from(padded(&millimetres.collect::<Vec<_>>(), 1.0)))
     }
 
     fn parts(&self, path: &Path, encoding: Encoding, bytes: u64) -> Result<Vec<Part>> {

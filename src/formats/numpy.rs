@@ -18,6 +18,8 @@ use super::source::Opened;
 /// NumPy itself refuses headers of more than 10,000 bytes.
 const MAX_HEADER: u64 = 1 << 14;
 
+const RECORDS: &str = "arrays of records are not supported";
+
 pub fn open_npy(path: &Path, options: &Options) -> Result<Opened> {
     array(Part::new(path, 0, Encoding::Plain))?.open("NumPy", options)
 }
@@ -46,7 +48,7 @@ pub fn open_npz(path: &Path, options: &Options) -> Result<Opened> {
             arrays.push(array);
         }
     }
-    arrays.swap_remove(options.variable_of(&names)?)?.open("NumPy", options)
+    arrays.swap_remove(options.variable_of(&names)?)?.open("NumPy", &options.within_variable())
 }
 
 /// Fails at the end of a stream whose checksum is wrong.
@@ -66,16 +68,28 @@ impl<R: Read> Read for Verified<R> {
     }
 }
 
+/// The parser allocates whatever length a header claims, and its time doubles with each nested bracket.
+fn check_header(start: &[u8]) -> Result<()> {
+    let (length, rest) = match *start {
+        [0x93, _, _, _, _, _, 1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        [0x93, _, _, _, _, _, _, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => bail!("it is not a NumPy file"),
+    };
+    let header = rest.get(..length as usize).context("its header is too long or cut short")?;
+    // Those of the dictionary and of the shape.
+    ensure!(
+        header.iter().filter(|letter| b"([{".contains(letter)).count() <= 2,
+        "{RECORDS}, or it is damaged"
+    );
+    Ok(())
+}
+
 fn array(part: Part) -> Result<Array> {
     let start = part.first_bytes(MAX_HEADER)?;
-    // From version 2 on the header's length has four bytes, and the parser would allocate it unseen.
-    ensure!(
-        !matches!(start.get(6..12), Some([2 | 3, _, _, _, high @ ..]) if high != [0, 0]),
-        "its header is too long"
-    );
+    check_header(&start)?;
     let mut rest = start.as_slice();
     let header = NpyHeader::from_reader(&mut rest).context("it has no valid NumPy header")?;
-    let DType::Plain(type_code) = header.dtype() else { bail!("arrays of records are not supported") };
+    let DType::Plain(type_code) = header.dtype() else { bail!(RECORDS) };
     let mut sizes = header.shape().to_vec();
     ensure!((2..=5).contains(&sizes.len()), "its shape {sizes:?} is not that of an image or a volume");
     if header.order() == Order::C {

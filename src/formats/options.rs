@@ -49,6 +49,17 @@ impl Options {
         Ok(channel)
     }
 
+    /// Refuses a `variable` for a file that has none to choose from.
+    pub(super) fn check_no_variable(&self) -> Result<()> {
+        let Some(wanted) = &self.variable else { return Ok(()) };
+        bail!("there is no variable `{wanted}`: it holds one volume, so leave `variable` out")
+    }
+
+    /// What is left to choose once a variable has been found.
+    pub(super) fn within_variable(&self) -> Self {
+        Self { variable: None, ..self.clone() }
+    }
+
     /// Like [`Self::variable_of`], but cloud water, or else cloud ice, is taken without asking too.
     pub(super) fn weather_variable_of(&self, variables: &[&Variable]) -> Result<usize> {
         let first = |quantity| variables.iter().position(|variable| variable.quantity == Some(quantity));

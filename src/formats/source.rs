@@ -16,7 +16,7 @@ use crate::volume::{Deliver, Header, Lattice, Pieces, Reader, Voxels};
 const MAX_EDGE: u64 = 1 << 20;
 
 /// The most bytes that a header can make a reader set aside before any have been seen.
-const MAX_BUFFER: u64 = 1 << 31;
+pub const MAX_BUFFER: u64 = 1 << 31;
 
 /// The voxels behind a header. Frames and lattices are checked before they get here.
 pub trait Source: Send + Sync {

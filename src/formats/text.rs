@@ -1,5 +1,6 @@
 //! Text headers and file names.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Take};
 use std::path::Path;
@@ -62,8 +63,7 @@ impl Lines {
 
 /// Numbers with white space between them.
 pub fn numbers<T: FromStr>(text: &str) -> Result<Vec<T>> {
-    let words = text.split_whitespace();
-    words.map(number).collect()
+    text.split_whitespace().map(number).collect()
 }
 
 /// One number.
@@ -71,9 +71,9 @@ pub fn number<T: FromStr>(word: &str) -> Result<T> {
     word.trim().parse().map_err(|_| anyhow!("`{word:.40}` is not a valid number here"))
 }
 
-/// A header's named values. Case and spaces in names do not count.
+/// A header's named values. Case and spaces in names do not count, and the last of a name wins.
 #[derive(Default)]
-pub struct Fields(Vec<(String, String)>);
+pub struct Fields(HashMap<String, String>);
 
 impl Fields {
     fn key(name: &str) -> String {
@@ -81,7 +81,7 @@ impl Fields {
     }
 
     pub fn insert(&mut self, name: &str, value: &str) {
-        self.0.push((Self::key(name.trim()), value.trim().to_owned()));
+        self.0.insert(Self::key(name.trim()), value.trim().to_owned());
     }
 
     /// Takes lines such as `name = value`, and passes over others.
@@ -99,8 +99,7 @@ impl Fields {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        let key = Self::key(name);
-        self.0.iter().rfind(|(name, _)| *name == key).map(|(_, value)| value.as_str())
+        self.0.get(&Self::key(name)).map(String::as_str)
     }
 
     pub fn require(&self, name: &str) -> Result<&str> {

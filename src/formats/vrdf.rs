@@ -76,6 +76,7 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let array = Array { axes, sample: Sample::new(Scalar::F32, false), parts, index_to_world };
     let mut opened = array.open("VRDF", options)?;
     opened.header.labels = metadata.mode.contains("label") && options.channel.unwrap_or(0) == 0;
+    opened.header.anatomical = metadata.affine.is_some();
     Ok(opened)
 }
 

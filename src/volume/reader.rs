@@ -45,6 +45,8 @@ pub struct Header {
     pub channels: u64,
     /// Whether the file says that its values are label numbers.
     pub labels: bool,
+    /// Whether the file says how it lies in a patient, so that x, y and z run to the left, back and top.
+    pub anatomical: bool,
     /// Whether the programs of its field show it down the z axis, as a map or a stack of pictures.
     pub seen_from_above: bool,
     /// What a weather file says about it.
@@ -62,6 +64,7 @@ impl Header {
             frames: 1,
             channels: 1,
             labels: false,
+            anatomical: false,
             seen_from_above: false,
             weather: None,
         }

@@ -42,7 +42,15 @@ macro_rules! scalar_types {
         impl Voxels {
             /// `count` zeros.
             pub fn zeroed(scalar: Scalar, count: usize) -> Self {
-                match scalar { $(Scalar::$variant => Self::$variant(bytemuck::zeroed_vec(count))),* }
+                Self::try_zeroed(scalar, count).expect("there is memory for the voxels")
+            }
+
+            /// The same for a count that a file claims.
+            pub(crate) fn try_zeroed(scalar: Scalar, count: usize) -> anyhow::Result<Self> {
+                let zeros = match scalar {
+                    $(Scalar::$variant => bytemuck::try_zeroed_vec(count).map(Self::$variant)),*
+                };
+                zeros.map_err(|()| anyhow::anyhow!("there is no memory for {count} more voxels"))
             }
 
             /// The type of the values.

@@ -31,6 +31,7 @@ fn a_label_table_is_shown_alone_and_with_its_volume() {
     let bench = Bench::new();
     bench.write("organs.txt", "7 liver 255 51 0 0\n");
     assert!(bench.run("info organs.txt").succeeds().stdout.contains("#ff3300 liver"));
+    bench.run("info organs.txt --probe 0,0,0").fails(2, &["label table"]);
     let header = "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 1 1 1\nencoding: text\n\
         Segment0_ID:=a\nSegment0_Name:=liver\nSegment0_LabelValue:=7\nSegment0_Color:=1 0.5 0\n";
     bench.write("organs.seg.nrrd", format!("{header}\n7\n"));

@@ -153,3 +153,37 @@ fn a_folder_of_tiff_slices_is_sorted_as_people_count() {
     folder.write("._z9.tif", "what macOS leaves on other file systems");
     assert_eq!(values(&load(folder.path())), ramp_values());
 }
+
+#[test]
+fn a_volume_is_anatomical_only_if_its_file_says_how_it_lies_in_a_patient() {
+    let directions = "space directions: (1,0,0) (0,1,0) (0,0,1)";
+    let turned = |sides: &str| {
+        metaimage(&format!("TransformMatrix = 0 -1 0 1 0 0 0 0 1\n{sides}\nElementDataFile = LOCAL"), &ramp())
+    };
+    let cases = [
+        ("a.nii", nifti(), false),
+        ("a.nii", put(nifti(), 252, &[1_i16]), true),
+        ("a.nrrd", nrrd(&format!("space: RAS\n{directions}"), &ramp()), true),
+        ("a.nrrd", nrrd(&format!("space: 3D-right-handed\n{directions}"), &ramp()), false),
+        ("a.nrrd", nrrd("space: RAS", &ramp()), false),
+        ("a.mha", turned("AnatomicalOrientation = PRI"), true),
+        ("a.mha", turned("AnatomicalOrientation = RAI"), false),
+        ("a.mha", turned(""), false),
+        ("a.mrc", mrc(), false),
+    ];
+    for (number, (name, bytes, expected)) in cases.into_iter().enumerate() {
+        assert_eq!(load(&Folder::new().write(name, bytes)).header().anatomical, expected, "case {number}");
+    }
+}
+
+#[test]
+fn headers_with_very_many_fields_are_read() {
+    let fields =
+        |separator| (0..100_000).map(|number| format!("k{number}{separator} 1\n")).collect::<String>();
+    for (name, bytes) in [
+        ("a.nrrd", nrrd(fields(':').trim_end(), &ramp())),
+        ("a.mha", metaimage(&(fields('=') + "ElementDataFile = LOCAL"), &ramp())),
+    ] {
+        assert_eq!(values(&load(&Folder::new().write(name, bytes))), ramp_values());
+    }
+}

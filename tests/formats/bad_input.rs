@@ -39,6 +39,7 @@ fn a_wrong_header_is_refused_on_opening() {
             put(npy("<u2", "2, 3, 4", &ramp()), 6, &[2_u8, 0, 255, 255, 255, 255]),
             "header is too long",
         ),
+        ("a.npy", npy("<u2", &"{".repeat(50), &ramp()), "or it is damaged"),
         ("a.npz", npz(&["ct", "mask"]), "choose a `variable` from `ct`, `mask`"),
         ("a.mrc", put(mrc(), 12, &[101]), "mode 101"),
         #[cfg(feature = "tiff")]
@@ -95,4 +96,27 @@ fn a_wrong_choice_is_refused_with_the_right_ones() {
     assert_mentions(&refused(Options { variable: Some("densty".into()), ..Options::default() }), "`density`");
     assert_mentions(&refused(Options { channel: Some(1), ..Options::default() }), "the file has 1");
     assert_mentions(&refused(Options { spacing: Some([1.0, 0.0, 1.0]), ..Options::default() }), "above 0");
+}
+
+#[test]
+fn no_format_ignores_a_variable() {
+    for sample in samples::all() {
+        let folder = Folder::new();
+        let options = Options { variable: Some("absent".into()), ..Options::default() };
+        assert_mentions(&refusal(&samples::write(&folder, &sample), &options), "no variable `absent`");
+    }
+}
+
+/// All slices of one layer of its chunks would take a petabyte.
+#[cfg(feature = "zarr")]
+#[test]
+fn deep_chunks_are_reached_without_room_for_their_whole_layer() {
+    let folder = Folder::new();
+    let array = r#"{"zarr_format": 2, "shape": [1000000, 32768, 32768], "chunks": [1000000, 1, 1024],
+        "dtype": "|u1", "order": "C", "fill_value": 0, "filters": null, "compressor": {"id": "zlib", "level": 1}}"#;
+    folder.write("0.0.0", samples::zlib(&ramp()));
+    assert_mentions(
+        &refusal(&folder.write(".zarray", array), &Options::default()),
+        "the chunk with voxel [0, 0, ",
+    );
 }

@@ -114,6 +114,21 @@ fn several_series_are_listed_without_the_patient() {
 }
 
 #[test]
+fn only_slices_with_a_position_and_an_orientation_are_anatomical() {
+    let is_anatomical = |slice| load(folder_of([slice]).path()).header().anatomical;
+    assert!(is_anatomical(slice(0.0, 1)));
+    assert!(!is_anatomical(slice(0.0, 1).with(ORIENTATION, "")));
+    assert!(!is_anatomical(slice(0.0, 1).with(POSITION, "")));
+}
+
+#[test]
+fn frames_that_are_parallel_to_none_are_refused_past_a_limit() {
+    let frames = slice(0.0, 0).with(FRAMES, "5000").with(PIXELS, [0; 20_000]);
+    let folder = folder_of([frames.with(ORIENTATION, r"nan\0\0\0\1\0")]);
+    assert_mentions(&refusal(folder.path(), &Options::default()), "more than 4096 series");
+}
+
+#[test]
 fn repeated_positions_are_frames_and_must_be_complete() {
     let numbered =
         |number: u16| slice(f64::from(number % 2), number).with(INSTANCE_NUMBER, number.to_string());

@@ -17,6 +17,7 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
     vec![
         ("snap.label", "\u{feff}# ITK-SnAP\r\n  7  255  51  0  0.5  0  1  \"Große Vene\"\r\n".into()),
         ("freesurfer.txt", "#No. Name R G B A\n\n7\tGroße Vene\t255 51 0 0 # a remark\n".into()),
+        ("mac.txt", "# name\r7 Große Vene 255 51 0 0\r".into()),
         ("a.seg.nrrd", nrrd(segment, &ramp())),
         ("a.nii", [&header[..352], &extension, &ramp()].concat()),
         ("a.vrdf", vrdf(r#"{"entries": [{"label": 7.0, "name": "Große Vene", "color": [1, 0.2, 0]}]}"#)),
@@ -40,7 +41,7 @@ fn every_kind_of_table_gives_number_name_and_colour() {
         );
         match name {
             "snap.label" => assert_eq!((labels[0].opacity, labels[0].visible), (Some(0.5), false)),
-            "freesurfer.txt" => assert_eq!((labels[0].opacity, labels[0].visible), (None, true)),
+            "freesurfer.txt" | "mac.txt" => assert_eq!((labels[0].opacity, labels[0].visible), (None, true)),
             _ => assert!(load(&path).header().labels, "{name}"),
         }
     }

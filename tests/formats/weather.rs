@@ -9,6 +9,7 @@ use voxbench::formats::{self, Options};
 use voxbench::volume::Reader;
 use voxbench::volume::weather::{Levels, Map, Quantity, Weather};
 
+use crate::samples::put;
 use crate::support::{Folder, test_data, whole};
 
 const HURRICANE: &str = "volumes/wrf_hurricane_katrina.nc";
@@ -69,14 +70,24 @@ fn hybrid_coefficients_come_from_grib_2_and_from_cam() {
     );
 }
 
+/// Written by ecCodes: level 2, with pv = [0, 2000.5, 5000, 0, 0, 0.125, 0.5, 1].
+const GRIB_1: &str = "R1JJQgAAmAEAADSAYoD/gKdtAAIHAxcMAAEAAAAAAAAVAAAAAAAAAAAAAAAAAAAAAQECBAEwMDAxAAAAAABACCEAAAIAAgDqYA\
+        AAAIAAAAAAdTAH0AfQAAAAAAAAAAAAQ30IAEQTiAAAAAAAAAAAAEAgAABAgAAAQRAAAAAAGAiAFkEQAAAYAAAAQAAAgAAAwAAAADc3Nzc=";
+
 #[test]
 fn hybrid_coefficients_come_from_grib_1() {
-    // Written by ecCodes: level 2, with pv = [0, 2000.5, 5000, 0, 0, 0.125, 0.5, 1].
-    let message = "R1JJQgAAmAEAADSAYoD/gKdtAAIHAxcMAAEAAAAAAAAVAAAAAAAAAAAAAAAAAAAAAQECBAEwMDAxAAAAAABACCEAAAIAAgDqYA\
-        AAAIAAAAAAdTAH0AfQAAAAAAAAAAAAQ30IAEQTiAAAAAAAAAAAAEAgAABAgAAAQRAAAAAAGAiAFkEQAAAYAAAAQAAAgAAAwAAAADc3Nzc=";
     let folder = Folder::new();
-    let path = folder.write("level.grib", BASE64_STANDARD.decode(message).unwrap());
+    let path = folder.write("level.grib", BASE64_STANDARD.decode(GRIB_1).unwrap());
     assert_eq!(coefficients(&weather(&path, None)), [[3500.25, 0.3125]]);
+}
+
+#[test]
+fn grib_levels_keep_their_order_unless_they_have_none() {
+    for (stored, expected) in [([3, 2, 1], [3.0, 2.0, 1.0]), ([2, 3, 1], [1.0, 2.0, 3.0])] {
+        let messages = stored.map(|level: u8| put(BASE64_STANDARD.decode(GRIB_1).unwrap(), 19, &[level]));
+        let found = weather(&Folder::new().write("levels.grib", messages.concat()), None);
+        assert!(matches!(&found.levels, Levels::Hybrid { numbers, .. } if *numbers == expected), "{found:?}");
+    }
 }
 
 #[test]

@@ -40,6 +40,7 @@ pub struct Array {
 impl Array {
     /// Checks that the parts can hold the array.
     pub fn open(self, format: &'static str, options: &Options) -> Result<Opened> {
+        options.check_no_variable()?;
         let layout = Layout::new(&self.axes, self.sample.size(), options)?;
         let storage = Storage::new(self.parts, layout.bytes)?;
         let grid = Grid { dims: layout.dims, index_to_world: self.index_to_world };

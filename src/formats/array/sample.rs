@@ -89,7 +89,7 @@ impl Sample {
 
     /// `count` values, whose stored bytes `fill` writes in place.
     pub fn decode(self, count: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Voxels> {
-        let mut voxels = Voxels::zeroed(if self.half_float { Scalar::U16 } else { self.scalar }, count);
+        let mut voxels = Voxels::try_zeroed(if self.half_float { Scalar::U16 } else { self.scalar }, count)?;
         let bytes = voxels.bytes_mut();
         fill(bytes)?;
         self.to_native_order(bytes);

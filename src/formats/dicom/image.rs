@@ -26,6 +26,8 @@ pub struct Image {
     pub position: Option<DVec3>,
     /// From one pixel to the next along a row, and down a column.
     pub steps: [DVec3; 2],
+    /// Whether the file gives their directions.
+    pub is_oriented: bool,
     pub thickness: Option<f64>,
     pub slice_distance: Option<f64>,
     /// Sorts the images that share a position, or have none.
@@ -67,8 +69,8 @@ impl Image {
 
     fn new(path: Arc<Path>, location: Location, format: PixelFormat, own: &Attributes) -> Self {
         let [between_rows, between_columns] = own.numbers(tags::PIXEL_SPACING).unwrap_or([1.0; 2]);
-        let directions =
-            own.numbers(tags::IMAGE_ORIENTATION_PATIENT).unwrap_or([1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+        let stated = own.numbers(tags::IMAGE_ORIENTATION_PATIENT);
+        let directions = stated.unwrap_or([1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
         let length = |tag| own.number(tag).filter(|length| length.is_normal());
         let order =
             [tags::TEMPORAL_POSITION_INDEX, tags::TEMPORAL_POSITION_IDENTIFIER, tags::INSTANCE_NUMBER];
@@ -85,6 +87,7 @@ impl Image {
                 DVec3::from_slice(&directions) * between_columns,
                 DVec3::from_slice(&directions[3..]) * between_rows,
             ],
+            is_oriented: stated.is_some(),
             thickness: length(tags::SLICE_THICKNESS),
             slice_distance: length(tags::SPACING_BETWEEN_SLICES),
             order: order.map(|tag| own.number(tag).unwrap_or(0.0) as i64),
@@ -113,7 +116,11 @@ impl Image {
         let decode = || {
             let file = File::open(&self.path)?;
             let runs = self.location.runs.iter().map(|run| bytes_at(&file, run.start, run.end - run.start));
-            let stored = runs.reduce(|all, run| Ok([all?, run?].concat())).context("a frame is empty")??;
+            let join = |mut all: Vec<u8>, run| {
+                all.extend(run);
+                all
+            };
+            let stored = runs.collect::<Result<Vec<_>>>()?.into_iter().reduce(join).unwrap_or_default();
             self.format.decode(&stored, self.location.first_bit)
         };
         decode().with_context(|| self.path.file_name().unwrap_or_default().display().to_string())

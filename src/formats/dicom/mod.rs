@@ -21,9 +21,10 @@ pub use segmentation::segments;
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let images = series::choose(path, options)?;
-    if images[0].segment.is_some() || images[0].is_label_map {
-        segmentation::open(images, options)
-    } else {
-        stack::open(images, options)
-    }
+    // Without positions, nothing says which way the slices are stacked.
+    let anatomical = images.iter().all(|image| image.is_oriented && image.position.is_some());
+    let is_segmentation = images[0].segment.is_some() || images[0].is_label_map;
+    let mut opened = if is_segmentation { segmentation::open } else { stack::open }(images, options)?;
+    opened.header.anatomical = anatomical;
+    Ok(opened)
 }

@@ -15,6 +15,9 @@ use crate::formats::text::in_natural_order;
 /// Exports nest by patient, study and series. The limit also ends loops of links.
 const MAX_DEPTH: u32 = 5;
 
+/// Each image is compared with the series before it.
+const MAX_SERIES: usize = 4096;
+
 /// Parallel images of one series, or the reason why the series cannot be read.
 struct Series {
     uid: String,
@@ -27,7 +30,7 @@ struct Series {
 pub fn choose(path: &Path, options: &Options) -> Result<Vec<Image>> {
     let parts =
         if path.is_dir() { read_folder(path)? } else { vec![read_file(path)?.context("it holds no image")?] };
-    let mut all = merge(parts);
+    let mut all = merge(parts)?;
     all.sort_by_key(|series| series.number);
     let name = |(place, series): (usize, &Series)| match all[..place]
         .iter()
@@ -88,7 +91,7 @@ fn list_files(folder: &Path, depth: u32, files: &mut Vec<PathBuf>) -> Result<()>
 
 /// Joins the files of a series, and splits off images of another size or direction, such as scouts.
 /// One unreadable file spoils its series, which would otherwise have a silent gap.
-fn merge(parts: Vec<Series>) -> Vec<Series> {
+fn merge(parts: Vec<Series>) -> Result<Vec<Series>> {
     let (readable, mut all): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.images.is_ok());
     all.sort_by(|a, b| a.uid.cmp(&b.uid));
     all.dedup_by(|a, b| a.uid == b.uid);
@@ -98,10 +101,9 @@ fn merge(parts: Vec<Series>) -> Vec<Series> {
                 series.uid == uid
                     && series.images.as_ref().map_or(true, |images| images[0].is_parallel_to(&image))
             };
-            match all.iter_mut().find(takes) {
-                Some(series) => {
-                    series.images.iter_mut().zip([image]).for_each(|(images, image)| images.push(image))
-                }
+            match all.iter_mut().rfind(takes).map(|series| &mut series.images) {
+                Some(Ok(images)) => images.push(image),
+                Some(Err(_)) => {}
                 None => all.push(Series {
                     uid: uid.clone(),
                     number,
@@ -109,7 +111,8 @@ fn merge(parts: Vec<Series>) -> Vec<Series> {
                     images: Ok(vec![image]),
                 }),
             }
+            ensure!(all.len() <= MAX_SERIES, "it has more than {MAX_SERIES} series or directions of slices");
         }
     }
-    all
+    Ok(all)
 }

@@ -121,9 +121,13 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     Ok(Opened::new(Header { frames, channels, weather, ..Header::new("GRIB", grid, Scalar::F32) }, source))
 }
 
-/// The bits of each level's value, in file order.
+/// The bits of each level's value, falling if the file lists them so, and else rising.
 fn levels(fields: &[Field]) -> IndexSet<u64> {
-    fields.iter().map(|field| field.level.to_bits()).collect()
+    let mut levels: IndexSet<u64> = fields.iter().map(|field| field.level.to_bits()).collect();
+    if !levels.iter().rev().is_sorted_by_key(|&bits| f64::from_bits(bits)) {
+        levels.sort_by(|&a, &b| f64::from_bits(a).total_cmp(&f64::from_bits(b)));
+    }
+    levels
 }
 
 #[derive(Clone)]

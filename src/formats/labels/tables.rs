@@ -35,7 +35,8 @@ fn colored(mut labels: Vec<Label>, lut: &Path) -> Result<Vec<Label>> {
 }
 
 fn rows(path: &Path) -> Result<Vec<Label>> {
-    let text = read_text(path)?;
+    // Spreadsheets on a Mac end lines with a bare CR.
+    let text = read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
     let lines =
         (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     lines.map(|(number, line)| row(line).with_context(|| format!("line {number}"))).collect()

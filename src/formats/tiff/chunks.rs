@@ -108,9 +108,12 @@ pub enum Predictor {
 
 impl Predictor {
     pub fn new(code: u64) -> Result<Self> {
-        let known = [Self::None, Self::Horizontal, Self::FloatingPoint].into_iter().zip(1..);
-        let predictor = known.filter(|&(_, number)| number == code).map(|(predictor, _)| predictor).next();
-        predictor.with_context(|| format!("the predictor {code} is not supported"))
+        Ok(match code {
+            1 => Self::None,
+            2 => Self::Horizontal,
+            3 => Self::FloatingPoint,
+            _ => bail!("the predictor {code} is not supported"),
+        })
     }
 
     /// Takes a row as it was unpacked to samples in this machine's byte order.

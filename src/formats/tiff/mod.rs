@@ -30,7 +30,7 @@ struct Stack {
 }
 
 pub fn open(path: &Path, options: &Options) -> Result<Opened> {
-    let stack = if path.is_dir() { folder(path)? } else { one_file(path, options)? };
+    let stack = if path.is_dir() { folder(path, options)? } else { one_file(path, options)? };
     let first = stack.pages.first().context("it holds no image")?;
     let shape = first.shape;
     if let Some(other) = stack.pages.iter().find(|page| page.shape != shape) {
@@ -67,8 +67,10 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
 fn one_file(path: &Path, options: &Options) -> Result<Stack> {
     let file = TiffFile::read(path)?;
     if file.description.contains("<OME") {
-        ome::stack(file, options).context("in its OME-XML")
-    } else if file.description.starts_with("ImageJ=") {
+        return ome::stack(file, options).context("in its OME-XML");
+    }
+    options.check_no_variable()?;
+    if file.description.starts_with("ImageJ=") {
         imagej::stack(file)
     } else {
         let pages: Vec<Page> = file.pages.into_iter().filter(|page| !page.is_thumbnail).collect();
@@ -76,13 +78,13 @@ fn one_file(path: &Path, options: &Options) -> Result<Stack> {
     }
 }
 
-fn folder(path: &Path) -> Result<Stack> {
+fn folder(path: &Path, options: &Options) -> Result<Stack> {
     let is_slice = |file: &PathBuf| has_ending(file, TIFF_ENDINGS) && !lowercase_name(file).starts_with('.');
     let mut files: Vec<PathBuf> =
         path.read_dir()?.flatten().map(|entry| entry.path()).filter(is_slice).collect();
     in_natural_order(&mut files);
     let read = |file: &PathBuf| {
-        let stack = one_file(file, &Options::default())?;
+        let stack = one_file(file, options)?;
         ensure!(stack.pages.len() == stack.channels, "it is a stack, not a slice; open it by itself");
         Ok(stack)
     };

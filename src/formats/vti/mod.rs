@@ -43,5 +43,6 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
         * DAffine3::from_scale(vector("Spacing")?.unwrap_or(DVec3::ONE))
         * DAffine3::from_translation(first_center);
     let (sample, part) = data::locate(path, &outline, array, values)?;
-    Array { axes, sample, parts: vec![part], index_to_world }.open("VTK image data", options)
+    Array { axes, sample, parts: vec![part], index_to_world }
+        .open("VTK image data", &options.within_variable())
 }

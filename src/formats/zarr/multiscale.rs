@@ -58,7 +58,9 @@ impl Multiscale {
         let name =
             |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
         let names: Vec<String> = found.iter().map(name).collect();
-        let folder = found.swap_remove(if names == [""] { 0 } else { options.variable_of(&names)? });
+        let chosen =
+            if names == [""] { options.check_no_variable().map(|()| 0) } else { options.variable_of(&names) };
+        let folder = found.swap_remove(chosen?);
         let (_, attributes) = metadata(&folder)?;
         let labels = attributes.get("image-label").is_some();
         let (levels, index_to_world) = (vec![String::new()], DAffine3::IDENTITY);

@@ -14,7 +14,7 @@ use eframe::egui::{Button, Grid, Response, Ui, vec2};
 
 use self::lens::Lens;
 pub use self::sides::fitted;
-use self::sides::{SIDES, is_anatomical, reprojected};
+use self::sides::{SIDES, reprojected};
 use super::colors::Colors;
 use super::controls::panel;
 use super::navigation::Navigation;
@@ -41,7 +41,7 @@ impl<'a> Pane<'a> {
     pub fn new(all: &'a Status, name: &'a str, picture: &'a Response) -> Self {
         let status = &all.viewports[name];
         let sources: Vec<_> = status.volumes.iter().filter_map(|volume| all.sources.get(volume)).collect();
-        let is_anatomical = sources.first().is_some_and(|source| is_anatomical(source.header()));
+        let is_anatomical = sources.first().is_some_and(|source| source.header().anatomical);
         Self {
             name,
             picture,

@@ -3,14 +3,9 @@
 use glam::DVec3;
 
 use crate::scene::{Camera, CameraSpec, Projection};
-use crate::volume::{Grid, Header};
+use crate::volume::Grid;
 
 const MARGIN: f64 = 1.06;
-
-/// Whether the world is a patient's: millimetres towards left, posterior and superior.
-pub fn is_anatomical(header: &Header) -> bool {
-    ["DICOM", "NIfTI"].iter().any(|format| header.format.starts_with(format))
-}
 
 #[derive(Clone, Copy)]
 pub struct Side {
