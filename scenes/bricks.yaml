@@ -1,5 +1,5 @@
-# A generated head that is never held whole, in bricks of two sizes. Each pool holds every brick that
-# its rays reach until the budget falls, and then draws the far ones coarser.
+# A generated head that is never held whole, in bricks of two sizes.
+# Each pool holds every brick that its rays reach until the budget falls, and then draws the far ones coarser.
 version: 1
 device: {budget: 48 MiB}
 volumes:

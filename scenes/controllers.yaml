@@ -1,5 +1,5 @@
-# The experiment of Bruder, Frey and Ertl (2017): one recording of an orbit, a zoom and jumps of the
-# transfer function, under five controllers that adapt the step. The target is a share of the first
+# The experiment of Bruder, Frey and Ertl (2017): one recording under five controllers that adapt the step.
+# It has an orbit, a zoom and jumps of the transfer function. The target is a share of the first
 # frames' time, so it bites on any device. Each viewport has its own copy of the volume, so each pays
 # for its own skipping map after a jump.
 version: 1

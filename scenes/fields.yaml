@@ -1,4 +1,5 @@
-# Solids from signed-distance fields, baked beside analytic. The camera turns, rests and closes in, and one field is edited.
+# Solids from signed-distance fields, baked beside analytic.
+# The camera turns, rests and closes in, and one field is edited.
 version: 1
 viewports:
   baked:

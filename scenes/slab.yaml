@@ -1,5 +1,5 @@
-# Three ways to slice a volume whose grid the device cannot hold: a slab of full-resolution voxels that
-# follows the camera, a reduced grid, and the CPU.
+# Three ways to slice a volume whose grid the device cannot hold.
+# A slab of full-resolution voxels that follows the camera, a reduced grid, and the CPU.
 version: 1
 device: {max_edge: 96}
 volumes:

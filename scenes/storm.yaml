@@ -1,4 +1,4 @@
-# A generated cyclone on hybrid levels: cloud water and ice, the surface of 45 m/s wind, and their shadows.
+# A generated cyclone on hybrid levels: cloud water and ice, the surface of 62 m/s wind, and their shadows.
 version: 1
 volumes:
   water: {generate: storm-hybrid, variable: clwc, dims: &grid [192, 128, 40], frames: 12}
