@@ -1,5 +1,5 @@
 //! The predictor and controller of Bruder, Frey and Ertl, "Prediction-based load balancing and resolution
-//! tuning for interactive volume raycasting", Visual Informatics 1 (2017). `docs/pacing.md` lists the departures.
+//! tuning for interactive volume raycasting", Visual Informatics 1 (2017). `docs/systems.md` lists the departures.
 
 mod blocks;
 mod depths;
