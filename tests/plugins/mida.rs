@@ -53,14 +53,17 @@ fn it_follows_the_recurrence_for_every_gamma() {
 }
 
 #[test]
-fn it_draws_coarsely_only_while_the_camera_moves() {
+fn it_draws_coarsely_only_if_asked_and_while_the_camera_moves() {
     let bench = layers();
     let mut session = bench.open(SCENE);
-    let strategies = [0.0, 5.0, 0.0].map(|degrees| {
-        (degrees > 0.0).then(|| session.apply(&Command::Orbit(degrees)).unwrap());
-        session.frame().rows.remove(0).strategy
-    });
-    assert_eq!(strategies, ["full", "half-2x2x2", "full"]);
+    for (selection, moving) in [("null", "full"), ("phased", "half-2x2x2")] {
+        session.set("viewports.main.params.selection", selection);
+        let strategies = [0.0, 5.0, 0.0].map(|degrees| {
+            (degrees > 0.0).then(|| session.apply(&Command::Orbit(degrees)).unwrap());
+            session.frame().rows.remove(0).strategy
+        });
+        assert_eq!(strategies, ["full", moving, "full"]);
+    }
 }
 
 #[test]
