@@ -55,7 +55,12 @@ fn along_light(index: u32, start: vec3f) -> f32 {
     let step = data.length / length(in_unit * lights.cells);
     let stride = in_unit * step;
 #ifdef ALL_THE_WAY
-    let exits = (select(start, 1.0 - start, stride > vec3f(0.0)) + 1e-6) / max(abs(stride), vec3f(1e-12));
+    var to_faces = select(start, 1.0 - start, stride > vec3f(0.0));
+#ifdef WRAPS_IN_X
+    // The way to a distant light leaves through one x face and comes back through the other, once round at most.
+    to_faces.x = select(1.0, to_faces.x, light.place.w > 0.0);
+#endif
+    let exits = (to_faces + 1e-6) / max(abs(stride), vec3f(1e-12));
     let steps = min(min(min(exits.x, exits.y), exits.z), select(3e38, length(to_light) / step, light.place.w > 0.0));
     var depth = 0.0;
     var done = 0.0;

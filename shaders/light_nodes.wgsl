@@ -19,7 +19,12 @@ struct Lights {
 
 // Interpolates a texture with the light volume's texels at a position in unit space.
 fn at_nodes(nodes: texture_3d<f32>, position: vec3f) -> vec4f {
-    return textureSampleLevel(nodes, linear, clamped((position * lights.cells + 0.5) / (lights.cells + 1.0)), 0.0);
+#ifdef WRAPS_IN_X
+    let within = vec3f(fract(position.x), position.yz);
+#else
+    let within = position;
+#endif
+    return textureSampleLevel(nodes, linear, clamped((within * lights.cells + 0.5) / (lights.cells + 1.0)), 0.0);
 }
 
 // In scene space. For a point light it reaches the light.

@@ -47,7 +47,9 @@ impl Program<'_> {
         let (choice, fixed) =
             if cloud.is_ice { ("crystals", "crystal_size") } else { ("droplets", "droplet_radius") };
         let own = self.number([cloud.grams, scale, params.number(fixed).unwrap_or_default(), 0.0]);
-        let content = format!("value * {own}.x{}", if cloud.per_mass { " * density(air)" } else { "" });
+        // Packing leaves some values just below 0, and the sizes take roots of them.
+        let content =
+            format!("max(value, 0.0) * {own}.x{}", if cloud.per_mass { " * density(air)" } else { "" });
         let size = match params.get(choice).as_str() {
             Some("sea") => format!("martin_radius({content}, SEA)"),
             Some("land") => format!("martin_radius({content}, LAND)"),

@@ -2,7 +2,7 @@
 
 use voxbench::glam::UVec3;
 use voxbench::plugin::Stage;
-use voxbench::scene::Hybrid;
+use voxbench::scene::{Hybrid, Viewport};
 use voxbench::volume::weather::{Levels, Map, Quantity, pascals_in};
 
 use super::volumes::Found;
@@ -164,8 +164,10 @@ fn vertical(stage: &mut Stage, found: &Found) -> Result<Vertical, String> {
         _ => of_file.clone(),
     };
     let lacks = |what: &str, key: &str, content: &str| {
-        let (name, key) = (&found.name, found.key(key));
-        format!("`{name}` lies on {what}; state {key} as {content}, or draw its bare slices with `type: dvr`")
+        let (name, key, usual) = (&found.name, found.key(key), Viewport::default().render_type);
+        format!(
+            "`{name}` lies on {what}; state {key} as {content}, or draw its bare slices with `type: {usual}`"
+        )
     };
     let check_levels = |key, pressures: &[f64]| {
         let logarithms: Vec<_> = pressures.iter().map(|pressure| pressure.ln()).collect();

@@ -43,12 +43,7 @@ fn on_weather_grids(request: &Request, air: &Atmosphere, light: Option<&LightVol
         offer.compromises.extend((name == "resampled").then(|| "resampled to a regular grid".into()));
         offer
     };
-    let fits = |offer: &Strategy| {
-        let within_edge = SetSpec::closure(offer.sets())
-            .iter()
-            .all(|set| set.dims.max_element() <= request.view.profile.max_edge);
-        within_edge && SetSpec::total_bytes(offer.sets()) <= request.share
-    };
+    let fits = |offer: &Strategy| request.fits(offer);
     let finest = |name: &str, reductions: &[u32]| {
         let (coarsest, finer) = reductions.split_last().expect("the list is not empty");
         finer
@@ -81,10 +76,10 @@ fn strategy(
     if request.view.params.is_on("skip") {
         strategy = strategy.bind("distances", Role::Guide, distances(request, fields)).define("DISTANCE_MAP");
     }
-    match light {
-        Some(light) => light.bind(strategy, request, program.compute(""), LIGHT_SHADERS),
-        None => strategy,
-    }
+    let Some(light) = light else { return strategy };
+    let mut medium = program.compute("");
+    medium.passes[0].defines.extend(air.space.wraps().then(|| ("WRAPS_IN_X".into(), 1)));
+    light.bind(strategy, request, medium, LIGHT_SHADERS)
 }
 
 /// The distance map over the blocks of the viewport's box.

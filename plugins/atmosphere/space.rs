@@ -112,7 +112,12 @@ impl Space {
         self.corners[1] - self.corners[0]
     }
 
-    /// The same in kilometres, along a meridian and the equator.
+    /// Whether its east face is its west face.
+    pub fn wraps(&self) -> bool {
+        !self.is_projected && (self.size().x - 360.0).abs() < 1e-6
+    }
+
+    /// [`Self::size`] in kilometres, along a meridian and the equator.
     pub fn kilometres(&self) -> DVec2 {
         self.size() * if self.is_projected { 1.0 } else { METRES_PER_DEGREE / 1000.0 }
     }

@@ -29,9 +29,12 @@ pub fn stage(stage: &mut Stage) -> Result<(), Flaw> {
     let listed = stage.layers.iter().map(|layer| Found::listed(stage, &layer.volume));
     // The host reports a volume that is not there.
     let Some(mut volumes) = listed.collect::<Option<Vec<_>>>() else { return Ok(()) };
-    let needs_metres =
-        |layer: &LayerSpec| layer.params.get("extinction").is_some_and(|it| it != "auto" && it != "physical");
-    if volumes.iter().all(Found::is_plain) && !stage.layers.iter().any(needs_metres) {
+    let needs_metres = |layer: &LayerSpec| {
+        layer.params.get("extinction").is_some_and(|it| it != "auto" && it != "physical")
+            || layer.params.get("scale").is_some_and(|it| *it != 1.0)
+    };
+    let has_region = stage.params.get("region").as_object().is_none_or(|region| !region.is_empty());
+    if volumes.iter().all(Found::is_plain) && !stage.layers.iter().any(needs_metres) && !has_region {
         return Ok(());
     }
     let has_layers = !stage.viewport.layers.is_empty();

@@ -1,28 +1,16 @@
 //! Which cells lie in the picture.
 
-use voxbench::glam::{DVec2, DVec3, UVec3};
-use voxbench::plugin::View;
+use voxbench::glam::{DVec3, UVec3};
+use voxbench::plugin::{View, frustum};
+use voxbench::scene::ClipPlane;
 
 /// The planes around a view's rays, each as a point and a normal that points inwards, in voxels.
 pub struct Frustum([(DVec3, DVec3); 5]);
 
 impl Frustum {
     pub fn new(view: &View) -> Self {
-        let half = DVec2::new(f64::from(view.size.x) / f64::from(view.size.y), 1.0) / 2.0;
-        let [right, up, forward] = view.camera.axes();
-        let side = |outwards: DVec2, along: DVec3| {
-            let (origin, direction) = view.camera.ray(outwards * half);
-            (origin, direction.cross(along))
-        };
-        let planes = [
-            side(DVec2::X, -up),
-            side(DVec2::NEG_X, up),
-            side(DVec2::Y, right),
-            side(DVec2::NEG_Y, -right),
-            (view.camera.position, forward),
-        ];
         let to_world = view.sources[0].header().grid.index_to_world;
-        Self(planes.map(|(point, normal)| {
+        Self(frustum(view.camera, view.size).map(|ClipPlane { point, normal }| {
             (to_world.inverse().transform_point3(point), to_world.matrix3.transpose() * normal)
         }))
     }

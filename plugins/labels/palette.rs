@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use voxbench::formats::labels::{self, Label};
-use voxbench::plugin::MAX_OPACITY;
-use voxbench::plugin::Stage;
+use voxbench::plugin::{MAX_OPACITY, Stage};
 use voxbench::scene::{Flaw, VolumeSpec, check_color, require};
 
 const DEFAULT_OPACITY: f32 = 0.8;

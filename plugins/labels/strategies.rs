@@ -16,11 +16,7 @@ use super::study::Study;
 pub fn offers(request: &Request, study: &Study) -> Vec<Strategy> {
     let (view, full) = (&request.view, request.view.staged.space.dims);
     let offerer = Offerer::new(request, study);
-    let fits = |offer: &Strategy| {
-        let sets = SetSpec::closure(offer.sets());
-        SetSpec::total_bytes(&sets) <= request.share
-            && sets.iter().all(|set| set.dims.max_element() <= view.profile.max_edge)
-    };
+    let fits = |offer: &Strategy| request.fits(offer);
     let smooth =
         Strategy { on_request: !view.params.is_on("smooth"), ..offerer.on_grid("smooth", full, true) };
     let mut blocky = offerer.on_grid("blocky", full, false);

@@ -128,7 +128,7 @@ fn parts(stage: &mut Stage) -> Result<Vec<Part>, Flaw> {
         require(
             layer.isosurface.is_none(),
             format!("{place}isosurface"),
-            "only `dvr` draws a layer as a surface",
+            "a layer of this type cannot be one",
         )?;
         let LayerParams { content } =
             read_value(&format!("{place}params"), &serde_json::json!(layer.params))?;

@@ -1,7 +1,8 @@
 //! Boxes along the axes, and the part of one that a camera sees.
 
-use voxbench::glam::{BVec3, DAffine3, DMat3, DVec2, DVec3, UVec2};
-use voxbench::scene::Camera;
+use voxbench::glam::{BVec3, DAffine3, DMat3, DVec3, UVec2};
+use voxbench::plugin::frustum;
+use voxbench::scene::{Camera, ClipPlane};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -70,7 +71,8 @@ impl Bounds {
     pub fn seen_by(self, camera: &Camera, pixels: UVec2) -> Option<Self> {
         // About the middle, so that the slack follows the box's size and not its place.
         let (center, half) = (self.center(), self.size() / 2.0);
-        let frustum = frustum(camera, pixels).map(|(normal, offset)| (normal, offset - normal.dot(center)));
+        let frustum =
+            frustum(camera, pixels).map(|ClipPlane { point, normal }| (normal, normal.dot(point - center)));
         let reach = |normal: DVec3| normal.abs().dot(half);
         let cutting = frustum.into_iter().filter(|&(normal, offset)| offset > -reach(normal));
         let faces = DVec3::AXES.into_iter().flat_map(|axis| [(axis, -reach(axis)), (-axis, -reach(axis))]);
@@ -87,19 +89,6 @@ impl Bounds {
         Some(Self::around(vertices.filter(is_inside)).moved(center).overlap(self))
             .filter(|seen| !seen.is_empty())
     }
-}
-
-/// The four sides, and the plane in which rays start.
-fn frustum(camera: &Camera, pixels: UVec2) -> [HalfSpace; 5] {
-    let [right, up, forward] = camera.axes();
-    let side = |point: DVec2, along: DVec3| {
-        let (origin, direction) = camera.ray(point);
-        let normal = direction.cross(along).normalize();
-        (normal, normal.dot(origin))
-    };
-    let (aside, above) = (DVec2::X * f64::from(pixels.x) / f64::from(pixels.y) / 2.0, DVec2::Y / 2.0);
-    let start = (forward, forward.dot(camera.position));
-    [side(-aside, up), side(aside, -up), side(above, right), side(-above, -right), start]
 }
 
 fn meeting_point([a, b, c]: [HalfSpace; 3]) -> Option<DVec3> {

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use indexmap::IndexMap;
 use voxbench::glam::{DAffine3, DVec3};
 use voxbench::plugin::{Stage, View};
-use voxbench::scene::{ClipBox, Flaw, below, require};
+use voxbench::scene::{ClipBox, Flaw, below, check_color, require};
 use voxbench::volume::Grid;
 
 use super::bounds::Bounds;
@@ -105,8 +105,7 @@ impl Field {
 
         let subtracts = node.subtract.unwrap_or(false);
         let color = node.color.unwrap_or(if subtracts { CUT_COLOR } else { SOLID_COLOR });
-        let is_color = color.iter().all(|channel| (0.0..=1.0).contains(channel));
-        require(is_color, "color", "red, green and blue must lie between 0 and 1")?;
+        check_color(color, "color")?;
         let mut hasher = DefaultHasher::new();
         (&program.code, bytemuck::cast_slice::<_, u8>(&program.numbers)).hash(&mut hasher);
         let visible = node.visible.unwrap_or(true);

@@ -38,7 +38,7 @@ fn color(ramps: &Ramps, value: f32) -> [f32; 4] {
 impl Driver for Painter {
     fn prepare(&mut self, view: &View) -> Result<Update> {
         let header = view.sources[0].header();
-        let encoding = Encoding::new(header, &view.profile.abilities);
+        let encoding = view.encoding();
         let (ramps, plane) =
             (Ramps::new(view.transfer, &encoding), Plane::in_world(view.camera, view.params));
         let (to_index, size) = (header.grid.index_to_world.inverse(), view.size.as_dvec2());

@@ -7,7 +7,7 @@ mod slab;
 
 use std::sync::Arc;
 
-use voxbench::plugin::{Grids, RenderType, Request, SetSpec, Skipping, Strategy};
+use voxbench::plugin::{Grids, RenderType, Request, Skipping, Strategy};
 use voxbench::scene::{Camera, ClipPlane, Params};
 
 use self::plane::Plane;
@@ -18,13 +18,9 @@ pub struct Type;
 impl RenderType for Type {
     /// Unasked, it draws with the first that fits of `full`, `slab`, `reduced` and `host`.
     fn provide(&self, request: &Request) -> Vec<Strategy> {
-        let fits = |strategy: &Strategy| {
-            SetSpec::total_bytes(strategy.sets()) <= request.share
-                && strategy.sets().all(|set| set.dims.max_element() <= request.view.profile.max_edge)
-        };
         let mut offers = Grids { skipping: Skipping::None, gradients: false }.provide(request);
-        let slab = Strategy { on_request: fits(&offers[0]), ..slab::strategy(request) };
-        offers[1..].iter_mut().for_each(|reduced| reduced.on_request |= fits(&slab));
+        let slab = Strategy { on_request: request.fits(&offers[0]), ..slab::strategy(request) };
+        offers[1..].iter_mut().for_each(|reduced| reduced.on_request |= request.fits(&slab));
         let host = Strategy { driver: Some(Arc::new(|| Box::new(host::Painter))), ..Strategy::new("host") };
         offers.extend([slab, host]);
         offers

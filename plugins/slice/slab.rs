@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use voxbench::Result;
 use voxbench::glam::UVec3;
 use voxbench::plugin::{
-    Driver, Encoding, Outcome, QualityRecord, Region, Request, Role, SetSpec, Source, Strategy, Update, View,
-    Write, finest_grid,
+    Driver, Outcome, QualityRecord, Region, Request, Role, SetSpec, Source, Strategy, Update, View, Write,
+    finest_grid,
 };
 use voxbench::volume::Voxels;
 
@@ -74,7 +74,7 @@ impl Slab {
     /// Fills some more layers of a texture of `dims`. Also says whether that was the last of them.
     fn fill(&mut self, view: &View, dims: UVec3) -> (Write, bool) {
         let (source, texels) = (view.sources[0], self.shear.texels());
-        let encoding = Encoding::new(source.header(), &view.profile.abilities);
+        let encoding = view.encoding();
         let ((scalar, one), area) = (encoding.storage(), Region::whole(dims.with_z(1)).count());
         let limit = view.params.number("refill_limit").unwrap_or_default() * f64::from(1 << 20);
         let (first, all) = (self.filled_layers, texels.count().div_ceil(area) as u32);

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Legend, Stage};
 use crate::gpu::uniforms::Described;
 use crate::scene::{Camera, ClipPlane, Flaw, Params};
-use crate::strategy::{Compute, Encoding, Pass, QualityRecord, Ramps, Source, Strategy, View};
+use crate::strategy::{Compute, Encoding, Pass, QualityRecord, Ramps, SetSpec, Source, Strategy, View};
 use crate::volume::Header;
 
 /// The code of a render type.
@@ -112,6 +112,13 @@ impl Request<'_> {
         let buffers = [described.buffers.as_slice(), &[("transfer", described.transfer(1.0))]].concat();
         let passes = vec![Pass { shader: shader.into(), defines: described.defines }];
         Compute { passes, buffers, ..Compute::default() }
+    }
+
+    /// Whether a strategy's sets, with all that they are made from, fit the share and the device.
+    pub fn fits(&self, strategy: &Strategy) -> bool {
+        let sets = SetSpec::closure(strategy.sets());
+        SetSpec::total_bytes(&sets) <= self.share
+            && sets.iter().all(|set| set.dims.max_element() <= self.view.profile.max_edge)
     }
 
     /// The transfer function as shaders evaluate it.

@@ -77,8 +77,7 @@ pub fn mixtures(request: &Request) -> Vec<Strategy> {
         }
     };
     let full = on_grids("full", &full_dims);
-    let full_fits = SetSpec::total_bytes(full.sets()) <= request.share
-        && layers.iter().all(|layer| full_dims(layer).max_element() <= profile.max_edge);
+    let full_fits = request.fits(&full);
     let whole: f64 = layers.iter().map(|layer| bytes(layer, full_dims(layer)) as f64).sum();
     let reduced = on_grids("reduced", &|layer| match full_fits {
         true => full_dims(layer).map(|edge| edge.div_ceil(2)),

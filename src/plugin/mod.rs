@@ -5,8 +5,10 @@
 //! [`Locations::compiled`], and a built-in type exports it from its `mod.rs` as the unit struct `Type`.
 
 mod api;
+mod emptiness;
 mod extension;
 mod files;
+mod frustum;
 mod grids;
 mod helpers;
 mod layers;
@@ -23,6 +25,7 @@ mod template;
 
 pub use api::{Candidate, FrameRecord, RenderType, Request};
 pub use files::Folder;
+pub use frustum::frustum;
 pub use grids::{Grids, Skipping, finest_grid};
 pub use helpers::{BLOCK, block_ranges, distance_map, distance_map_from, stored_gradients};
 pub use layers::{MAX_LAYERS, layer_intervals, layer_marks, layer_variable, mixing, mixtures};

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use wgpu::TextureFormat;
 
-use super::{Candidate, FrameRecord, RenderType, Request, ShaderParams, Stage, block_ranges};
-use crate::scene::{Flaw, Param, require};
+use super::{Candidate, FrameRecord, Legend, RenderType, Request, ShaderParams, Stage, block_ranges};
+use crate::scene::{Camera, ClipPlane, Flaw, Param, Params, below, require};
 use crate::strategy::{Compute, Defines, Fill, Pass, Role, SetSpec, Strategy, View};
 use crate::suggest;
 use crate::volume::Header;
@@ -166,7 +166,7 @@ pub(super) fn check_sets(sets: &IndexMap<String, SetDeclaration>, scope: &Scope)
     for (name, set) in sets {
         let key = format!("sets.{name}");
         require(!inputs.contains(name), &key, "the host uses this name; choose another")?;
-        set.check(scope, &inputs).map_err(crate::scene::below(&key))?;
+        set.check(scope, &inputs).map_err(below(&key))?;
         inputs.push(name.clone());
     }
     Ok(())
@@ -229,7 +229,11 @@ impl RenderType for WithSets {
         self.code.describe(view, frame);
     }
 
-    fn legend(&self, view: &View) -> Option<super::Legend> {
+    fn legend(&self, view: &View) -> Option<Legend> {
         self.code.legend(view)
+    }
+
+    fn plane(&self, camera: &Camera, params: &Params) -> Option<ClipPlane> {
+        self.code.plane(camera, params)
     }
 }

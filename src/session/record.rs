@@ -152,6 +152,8 @@ pub struct ViewportStatus {
     pub verdict: Option<Verdict>,
     /// Better strategies that were refused, fallbacks in use, a target out of reach.
     pub notes: Vec<String>,
+    /// Why its picture, or a layer of it, has nothing to show.
+    pub warnings: Vec<String>,
     /// Why its picture is stale or incomplete, if it is.
     pub problem: Option<String>,
 }

@@ -265,7 +265,11 @@ impl Session {
         let viewport = |(name, resolved): (&String, &Arc<Resolved>)| {
             let (state, plan, sources) =
                 (self.viewports.get(name), self.planner.plan(name), self.sources(name));
-            let Settings { params, transfer, layers, staged } = self.settings(name);
+            let (settings, profile) = (self.settings(name), self.profile());
+            let (stated, camera) = (&self.setup.scene.viewports[name], &self.setup.cameras[name]);
+            let view = settings.view(name, stated, camera, &sources, &profile);
+            let warnings = resolved.plugin.why_empty(&view, state.and_then(|state| state.legend.as_deref()));
+            let Settings { params, transfer, layers, staged } = settings;
             let refusals = plan.iter().flat_map(|plan| &plan.refusals).map(|refusal| refusal.reason.clone());
             let preset = resolved.layers.first().and_then(|layer| layer.preset.as_ref());
             let spec = |source: &Source| &self.setup.volumes[&source.volume_name].spec;
@@ -292,6 +296,7 @@ impl Session {
                 strategy: state.and_then(|state| state.strategy.clone()),
                 verdict: state.and_then(|state| state.verdict.clone()),
                 notes: refusals.chain(state.iter().flat_map(|state| state.notes.clone())).collect(),
+                warnings,
                 problem: state
                     .and_then(|state| state.problem.as_ref())
                     .or(self.reload_problem.as_ref())

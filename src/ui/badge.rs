@@ -11,7 +11,7 @@ use crate::strategy::State;
 const GUIDES_WIDTH: f32 = 140.0;
 
 fn causes(viewport: &ViewportStatus) -> impl Iterator<Item = &str> {
-    viewport.verdict.iter().flat_map(|verdict| &verdict.causes).map(String::as_str)
+    viewport.verdict.iter().flat_map(|verdict| &verdict.causes).chain(&viewport.warnings).map(String::as_str)
 }
 
 /// One word, with the whole story on hovering.

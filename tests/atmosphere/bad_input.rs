@@ -48,6 +48,16 @@ fn what_a_cloud_lacks_is_named_with_its_key() {
 }
 
 #[test]
+fn settings_that_need_the_globe_are_not_ignored_on_a_plain_volume() {
+    let (bench, volumes) = (uniform(1.0), "{q: {path: one.npy}}");
+    let scaled = scene(volumes, "[{volume: q, params: {scale: 3}}]");
+    let cut = scene(volumes, "[{volume: q}]").replace("height: 36", "region: {latitude: [0, 10]}");
+    for yaml in [scaled, cut] {
+        assert_refused(bench.document(&yaml), &["`volumes.q.weather.longitude`"]);
+    }
+}
+
+#[test]
 fn a_region_needs_two_ends_on_the_globe() {
     let bench = uniform(1.0);
     for (region, key) in [

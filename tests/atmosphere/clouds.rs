@@ -170,6 +170,36 @@ fn the_shadow_of_a_uniform_sheet_follows_beers_law() {
 }
 
 #[test]
+fn a_sheet_round_the_globe_casts_the_same_shadow_beside_the_date_line() {
+    let volumes =
+        "{haze: {path: one.npy, weather: {longitude: [-90, 90], latitude: [-1, 1], levels: [800, 300]}}}";
+    let layers = "[{volume: haze, transfer: {unit: 4000000, points: [{value: 0, opacity: 0.5}]}}]";
+    let bench = uniform(1.0);
+    let mut session = bench.open(&scene(volumes, layers));
+    for (key, value) in [
+        ("ground", "true"),
+        ("ground_color", "[1, 1, 1]"),
+        ("ambient", "0"),
+        ("diffuse", "1"),
+        ("light_resolution", "[16, 2, 256]"),
+    ] {
+        session.set(&format!("viewports.main.params.{key}"), value);
+    }
+    // The light runs five degrees along the equator for each unit that it rises.
+    let expected = 0.5_f64.powf(5.0 * (z_of(300.0) - z_of(800.0)) * METRES_PER_DEGREE / 4e6);
+    for side in [1.0, -1.0] {
+        session.set("viewports.main.params.lights", &format!("[{{direction: [{}, 0, 1]}}]", 5.0 * side));
+        for longitude in [0.0, 160.0, 179.0] {
+            assert_within(
+                ray(&mut session, [side * longitude, 0.1, 1.0], [0.0, 0.0, -1.0])[0],
+                expected,
+                0.01,
+            );
+        }
+    }
+}
+
+#[test]
 fn orbiting_rebuilds_no_light_volume_and_moving_a_light_does_once() {
     let (_bench, mut session, _) = overcast();
     session.frame();

@@ -1,6 +1,7 @@
 //! Plug-ins as their authors meet them: the template, scripts, declared sets, reloading and the kit.
 
 mod broken;
+mod emptiness;
 mod extensions;
 mod fixtures;
 mod kit;

@@ -1,5 +1,8 @@
 //! Sets that a plug-in declares and fills with its own compute shaders.
 
+use voxbench::glam::DVec3;
+use voxbench::plugin::{RenderType, Request, Strategy};
+use voxbench::scene::{Camera, ClipPlane, Params};
 use voxbench::strategy::EventKind;
 
 use crate::fixtures::{MANIFEST, assert_has, flat, mine};
@@ -86,6 +89,25 @@ fn a_script_describes_a_set_with_the_same_keys() {
     }"#;
     let bench = baking(&format!("{MANIFEST}{PARAMS}"), script);
     assert_eq!(bench.open_with(SCENE, bench.options()).main().pixel(0, 0), [20.0, 0.5, 9.0, 1.0]);
+}
+
+#[test]
+fn a_type_with_declared_sets_keeps_its_plane() {
+    struct Flat;
+    impl RenderType for Flat {
+        fn provide(&self, _: &Request) -> Vec<Strategy> {
+            vec![Strategy::new("none")]
+        }
+
+        fn plane(&self, camera: &Camera, _: &Params) -> Option<ClipPlane> {
+            Some(ClipPlane { point: camera.target, normal: DVec3::Y })
+        }
+    }
+    let bench = baking(&format!("{MANIFEST}{PARAMS}{SET}"), "");
+    let mut options = bench.options();
+    options.locations.compiled.push(("mine".into(), &Flat));
+    let status = bench.open_with(SCENE, options).status();
+    assert_eq!(status.viewports["main"].plane().map(|plane| plane.normal), Some(DVec3::Y));
 }
 
 #[test]
