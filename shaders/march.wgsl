@@ -5,6 +5,7 @@
 #import voxbench::sampling::{fetch, gradient}
 #import voxbench::skipping::skip_empty
 #import voxbench::transfer::{alpha_over, color_and_opacity, gradient_factor, next_knot}
+#import voxbench::turns::{AFTER_SCAN, TOGETHER, TURNS}
 #import voxbench::volume::{physical, volume}
 #import voxbench::work::work
 #import params::params
@@ -15,18 +16,6 @@
 
 // The most steps that an adaptive one stands for.
 const LONGEST_SPAN: f32 = 4.0;
-
-// A type with the default `accumulate`, fixed steps and no pre-integration can ask for one of these; neither changes a pixel.
-// - UNBRANCHED: a turn in which any sample shows shades all four, and gives the clear ones no weight. That is quicker
-//   where shading is cheap, and it must then be finite everywhere.
-// - SCANS: where shading is dear, a software driver passes over clear samples first, since it runs both sides of a branch.
-#ifdef INSPECTED
-const BRANCHES: bool = true;
-#else ifdef UNBRANCHED
-const BRANCHES: bool = false;
-#else
-const BRANCHES: bool = true;
-#endif
 
 struct Sample {
     // In unit space.
@@ -98,7 +87,7 @@ virtual fn accumulate(before: Pixel, ray: Ray, sample: Sample) -> Pixel {
     notes.opacity = material.a;
 #endif
     pixel.in_matter = material.a * sample.share > 0.0;
-    if pixel.in_matter || !BRANCHES {
+    if pixel.in_matter || TURNS == TOGETHER {
         work.shaded += u32(pixel.in_matter);
         let weight = (1.0 - pixel.color.a) * alpha_over(material.a, sample.share);
         pixel.color += weight * vec4f(shade(ray, sample, material.rgb), 1.0);
@@ -133,7 +122,7 @@ fn take(ray: Ray, index: f32, previous: Sample) -> Sample {
 fn offer_point(pixel: Pixel, ray: Ray, offered: Sample) -> Pixel {
     var sample = offered;
     sample.share = select(offered.share, 0.0, pixel.done);
-    if BRANCHES && sample.share == 0.0 {
+    if TURNS != TOGETHER && sample.share == 0.0 {
         return pixel;
     }
 #ifdef INSPECTED
@@ -213,11 +202,9 @@ fn jump(pixel: Pixel, ray: Ray, first: f32) -> f32 {
         let before = index;
         index = advance(pixel, ray, index);
 #ifdef SOFTWARE
-#ifdef SCANS
-#ifndef INSPECTED
-        index = scanned(ray, index);
-#endif
-#endif
+        if TURNS == AFTER_SCAN {
+            index = scanned(ray, index);
+        }
 #endif
         if !goes_on || index <= before || index >= ray.steps {
             break;
@@ -275,26 +262,28 @@ virtual fn trace(ray: Ray) -> Pixel {
         let second = take(stretch, index + stretch.span, first);
         let third = take(stretch, index + 2.0 * stretch.span, second);
         let fourth = take(stretch, index + 3.0 * stretch.span, third);
-        if !BRANCHES && classify(first).a + classify(second).a + classify(third).a + classify(fourth).a == 0.0 {
-            pixel.in_matter = false;
-            index += 4.0;
-            continue;
-        }
-        let after_first = offer(pixel, ray, first);
-        let after_second = offer(after_first, ray, second);
-        let after_third = offer(after_second, ray, third);
-        let after = offer(after_third, ray, fourth);
         let past = index + 4.0 * stretch.span;
+        if TURNS == TOGETHER && classify(first).a + classify(second).a + classify(third).a + classify(fourth).a == 0.0 {
+            pixel.in_matter = false;
+        } else {
+            let after_first = offer(pixel, ray, first);
+            let after_second = offer(after_first, ray, second);
+            let after_third = offer(after_second, ray, third);
+            let after = offer(after_third, ray, fourth);
 #ifdef ADAPTIVE
-        let error = bend(pixel, after_first, after_second, after_third, after) / params.tolerance;
-        if error > 1.0 && stretch.span > 1.0 {
-            stretch.span *= 0.5;
-            continue;
-        }
-        // Twice the step has eight times the error.
-        stretch.span = select(1.0, min(stretch.span * select(1.0, 2.0, error < 0.125), LONGEST_SPAN), after.in_matter);
+            let error = bend(pixel, after_first, after_second, after_third, after) / params.tolerance;
+            if error > 1.0 && stretch.span > 1.0 {
+                stretch.span *= 0.5;
+                continue;
+            }
+            // Twice the step has eight times the error.
+            stretch.span = min(stretch.span * select(1.0, 2.0, error < 0.125), LONGEST_SPAN);
 #endif
-        pixel = after;
+            pixel = after;
+        }
+#ifdef ADAPTIVE
+        stretch.span = select(1.0, stretch.span, pixel.in_matter);
+#endif
         last = fourth;
 #endif
 #ifdef IN_STRETCHES

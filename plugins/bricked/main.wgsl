@@ -1,6 +1,7 @@
 // The shared march, one cell of the page table at a time. A page is looked up once per cell, and no
 // turn of the loop leaves its cell, so a fetch costs one multiply-add more than in a whole grid.
 #define IN_STRETCHES
+#define QUICK_TURNS
 #import bricked::bytes::unpacked
 #import bricked::pages::{is_resident, level_of, state, visit}
 #import voxbench::draw::draw

@@ -1,4 +1,6 @@
 // Direct volume rendering. For one volume under a headlight it is the shared march with every hook at its default.
+// A copy that overrides `accumulate` for one volume must drop this.
+#define QUICK_TURNS
 #import voxbench::draw::draw
 #import voxbench::light::{illuminated, lit_with_shadows}
 #import voxbench::march

@@ -18,20 +18,6 @@ fn unlit(request: &Request) -> Vec<Strategy> {
     }
 }
 
-/// Asks for the quickest of the shared loops that give the same picture.
-fn with_loop(offer: Strategy, request: &Request) -> Strategy {
-    let params = request.view.params;
-    let computes_gradients =
-        params.is_on("lighting") && offer.bindings.iter().all(|binding| binding.name != "gradients");
-    let has_other_method =
-        params.is_on("preintegrate") || params.is_on("tricubic") || params.number("tolerance") > Some(0.0);
-    let classifies_dearly = !request.view.transfer.gradient_opacity.is_empty();
-    match offer.defines.contains_key("MIXED") || has_other_method || classifies_dearly {
-        true => offer,
-        false => offer.define(if computes_gradients { "SCANS" } else { "UNBRANCHED" }),
-    }
-}
-
 impl RenderType for Type {
     fn stage(&self, stage: &mut Stage) -> Result<(), Flaw> {
         let is_mixed = stage.layers.len() > 1 || stage.layers.iter().any(|layer| layer.isosurface.is_some());
@@ -43,9 +29,7 @@ impl RenderType for Type {
     }
 
     fn provide(&self, request: &Request) -> Vec<Strategy> {
-        let Some(light) = LightVolume::new(request) else {
-            return unlit(request).into_iter().map(|offer| with_loop(offer, request)).collect();
-        };
+        let Some(light) = LightVolume::new(request) else { return unlit(request) };
         unlit(&light.beside(request))
             .into_iter()
             .map(|offer| light.bind_over_voxels(offer, request))
