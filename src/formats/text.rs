@@ -24,7 +24,7 @@ pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
 
 /// A whole text file.
 pub fn read_text(path: &Path) -> Result<String> {
-    ensure!(path.metadata()?.len() < MAX_HEADER, "it is too large for this kind of file");
+    ensure!(path.metadata()?.len() <= MAX_HEADER, "it is larger than the limit of {} MiB", MAX_HEADER >> 20);
     Ok(decode(&std::fs::read(path)?))
 }
 
@@ -45,7 +45,7 @@ impl Lines {
     pub fn next(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         let length = self.0.read_until(b'\n', &mut line)?;
-        ensure!(self.0.limit() > 0, "its header does not end");
+        ensure!(self.0.limit() > 0, "its header does not end within the limit of {} MiB", MAX_HEADER >> 20);
         Ok((length > 0).then(|| decode(&line).trim().to_owned()))
     }
 

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use serde_path_to_error::Segment;
 
-use super::yaml::{self, Lines, join, within};
-use super::{Flaw, built_in_scenes};
+use super::dotted::{changes, set_below, value_below, within};
+use super::yaml::{self, Lines};
+use super::{Flaw, built_in_scenes, read_value};
 use crate::files::read_text;
-use crate::{Error, Result, suggest};
+use crate::{Error, Result};
 
 const MAX_FILE_MIB: u64 = 32;
 const MAX_KEY_DEPTH: usize = 32;
@@ -260,97 +260,4 @@ impl Origin {
         let Some(line) = line.filter(|&line| line > 0) else { return Error::in_file(&self.path, message) };
         Error::at_line(&self.path, &self.text, line as usize, message)
     }
-}
-
-/// Reads the value that stands under `key`. A flaw names the key within it that is wrong.
-pub fn read_value<T: DeserializeOwned>(key: &str, value: &Value) -> Result<T, Flaw> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let key = error.path().iter().fold(key.to_owned(), |key, segment| match segment {
-            Segment::Seq { index } => join(&key, &index.to_string()),
-            Segment::Map { key: name } => join(&key, name),
-            Segment::Enum { .. } | Segment::Unknown => key,
-        });
-        (key, in_plain_words(&error.inner().to_string()))
-    })
-}
-
-/// The dotted keys to set, and their values, so that what stands under `key` turns from `old` into `new`.
-fn changes(key: &str, old: &Value, new: &Value) -> Vec<(String, Value)> {
-    let none = Map::new();
-    let old_map = old.as_object().or(key.is_empty().then_some(&none));
-    match old_map.zip(new.as_object()) {
-        _ if old == new => Vec::new(),
-        // A name with a dot cannot be told from two names.
-        Some((before, after)) if !after.keys().any(|name| name.contains('.')) => {
-            let names = before.keys().filter(|name| !after.contains_key(*name)).chain(after.keys());
-            names.flat_map(|name| changes(&join(key, name), &old[name], &new[name])).collect()
-        }
-        _ => vec![(key.into(), new.clone())],
-    }
-}
-
-/// Splits off the name of a child. A name may itself hold dots, so an existing one wins over the first dot.
-fn split_first<'a>(node: &Value, key: &'a str) -> (&'a str, Option<&'a str>) {
-    let ends = || key.match_indices('.').map(|(dot, _)| dot).chain([key.len()]);
-    let end = ends().rfind(|&end| node.get(&key[..end]).is_some()).or(ends().next()).unwrap_or(key.len());
-    (&key[..end], key.get(end + 1..))
-}
-
-fn value_below<'a>(node: &'a Value, key: &str) -> &'a Value {
-    let (name, rest) = split_first(node, key);
-    let child = name.parse().ok().and_then(|index: usize| node.get(index)).unwrap_or(&node[name]);
-    rest.map_or(child, |rest| value_below(child, rest))
-}
-
-fn set_below(node: &mut Value, parent: &str, key: &str, value: Value) -> Result<(), String> {
-    if node.is_null() {
-        *node = Map::new().into();
-    }
-    let (name, rest) = split_first(node, key);
-    let child = match node {
-        Value::Object(map) if rest.is_none() && value.is_null() => {
-            map.shift_remove(name);
-            return Ok(());
-        }
-        // A mistyped name would otherwise add a viewport and leave the intended one as it was.
-        Value::Object(map) if parent == "viewports" && rest.is_some() && !map.contains_key(name) => {
-            return Err(format!("there is no viewport `{name}`; {}", suggest(name, map.keys())));
-        }
-        Value::Object(map) => map.entry(name).or_insert(Value::Null),
-        Value::Array(items) => {
-            let count = items.len();
-            (name.parse().ok().and_then(|index: usize| items.get_mut(index))).ok_or_else(|| {
-                format!("`{parent}` is a list of {count}, counted from 0, and has no `{name}`")
-            })?
-        }
-        _ => return Err(format!("`{parent}` is a single value and has no `{name}`")),
-    };
-    match rest {
-        Some(rest) => set_below(child, &join(parent, name), rest, value)?,
-        None => *child = value,
-    }
-    Ok(())
-}
-
-/// Serde speaks of fields, variants and Rust types; users wrote keys, words and numbers.
-pub(crate) fn in_plain_words(message: &str) -> String {
-    let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-    for (serde_term, term) in [("unknown field", "unknown key"), ("unknown variant", "unknown value")] {
-        if let (true, [unknown, known @ ..]) = (message.starts_with(serde_term), quoted.as_slice()) {
-            return format!("{term} `{unknown}`; {}", suggest(unknown, known));
-        }
-    }
-    let Some((found, expected)) = message.rsplit_once(", expected ") else {
-        return message.replace("missing field", "missing key");
-    };
-    // What was found quotes the user's own text.
-    let expected = match expected {
-        "u32" | "u64" | "usize" => "a whole number",
-        "f32" | "f64" => "a number",
-        "a sequence" => "a list",
-        _ if expected.starts_with("struct") => "keys with values",
-        _ if expected.starts_with("a sequence of 3") => "three numbers",
-        other => other,
-    };
-    format!("{found}, expected {expected}")
 }

@@ -3,6 +3,7 @@
 mod built_in;
 mod camera;
 mod document;
+mod dotted;
 mod emit;
 mod layer;
 mod model;
@@ -15,17 +16,15 @@ mod save;
 mod timeline;
 mod timeline_event;
 mod transfer;
+mod typed;
 mod units;
 mod volume_spec;
 mod weather;
 mod yaml;
 
-use serde::{Deserialize, Deserializer};
-
 pub use built_in::{DEFAULT_SCENE, built_in_picture, built_in_scenes};
 pub use camera::{Camera, CameraSpec, Projection};
-pub(crate) use document::in_plain_words;
-pub use document::{Document, read_value};
+pub use document::Document;
 pub use emit::to_yaml;
 pub use layer::{LayerSpec, Surface};
 pub use model::{
@@ -37,6 +36,9 @@ pub use params::{Param, ParamKind, Params, Record};
 pub use preset::LoadedPreset;
 pub use timeline::{Command, Paint, Timeline};
 pub use transfer::{GradientPoint, Look, Point, Transfer, TransferSpec, check_color};
+pub(crate) use typed::in_plain_words;
+use typed::or_default;
+pub use typed::read_value;
 pub use units::{Bytes, Milliseconds};
 pub use volume_spec::{Order, Stream, VolumeSpec};
 pub use weather::{Hybrid, Temperature, WeatherSpec};
@@ -54,12 +56,7 @@ fn at_most(limit: usize, count: usize, key: &str) -> Result<(), Flaw> {
     require(count <= limit, key, format!("there are {count}, and the limit is {limit}"))
 }
 
-/// Reads a section, which is null once all its lines have been commented out.
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(section: D) -> Result<T, D::Error> {
-    Option::deserialize(section).map(Option::unwrap_or_default)
-}
-
 /// Moves a [`Flaw`] below `parent`.
 pub fn below(parent: &str) -> impl Fn(Flaw) -> Flaw {
-    move |(key, cause)| (yaml::join(parent, &key), cause)
+    move |(key, cause)| (dotted::join(parent, &key), cause)
 }

@@ -277,7 +277,8 @@ viewports:
         let items =
             (0..).zip(value.as_array().into_iter().flatten()).map(|(at, item)| (at.to_string(), item));
         let entries = value.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value));
-        let children = items.chain(entries).map(|(name, child)| (yaml::join(key, &name), child));
+        let children =
+            items.chain(entries).map(|(name, child)| (crate::scene::dotted::join(key, &name), child));
         children.flat_map(|(key, child)| [keys_in(&key, child), vec![key]].concat()).collect()
     }
 

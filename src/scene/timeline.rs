@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::dotted::within;
 use super::timeline_event::Event;
-use super::yaml::within;
 use super::{Document, Flaw, Motion, Scene, at_most, below, or_default, require};
 use crate::Result;
 

@@ -8,6 +8,8 @@ use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::granit_parser::ErrorKind;
 use serde_saphyr::{Error, ExternalMessageSource, Spanned, UserMessageFormatter};
 
+use super::dotted::within;
+
 /// Keys and values, with aliases written out. A list or a map counts twice, for its start and its end.
 const MAX_PARTS: usize = 1_000_000;
 const MAX_DEPTH: usize = 64;
@@ -25,18 +27,6 @@ impl Lines {
         let (rest, line, inner) = above.min_by_key(|(rest, ..)| rest.len())?;
         inner.nearest(rest).or(Some(*line))
     }
-}
-
-/// Joins two parts of a dotted key, either of which may be empty.
-pub fn join(parent: &str, child: &str) -> String {
-    let dot = if parent.is_empty() || child.is_empty() { "" } else { "." };
-    format!("{parent}{dot}{child}")
-}
-
-/// What follows `parent` in a dotted key, if the key is that or lies below it.
-pub fn within<'a>(key: &'a str, parent: &str) -> Option<&'a str> {
-    key.strip_prefix(parent)
-        .and_then(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') })
 }
 
 /// Parses one YAML document. A failure gives its line, if known, and its cause.

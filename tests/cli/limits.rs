@@ -186,6 +186,17 @@ fn the_lists_of_a_viewport_are_limited() {
 }
 
 #[test]
+fn text_headers_and_preset_files_are_limited() {
+    let (bench, (bytes, size)) = (Bench::new(), stated("A text header, preset file or label table"));
+    let padding = " ".repeat(bytes + 1);
+    bench.write("long.nrrd", format!("NRRD0004\n#{padding}"));
+    bench.run("info long.nrrd").fails(2, &["long.nrrd", &size]);
+    bench.write("long.json", padding);
+    bench.write("scene.yaml", viewport("transfer: {path: long.json}"));
+    bench.run("check scene.yaml").fails(2, &["long.json", &size]);
+}
+
+#[test]
 fn distance_fields_are_limited() {
     holds("Distance fields in a viewport", |count| {
         viewport(&format!("type: sdf, params: {{fields: {{{}}}}}", named(count, SPHERE)))
@@ -231,6 +242,9 @@ fn arguments_are_limited() {
     });
     refuses("Repeats of a replay", |count| format!("replay scene.yaml -o run --repeats {count}"));
     refuses("Devices that share a frame", |count| format!("replay scene.yaml -o run --gpus {count}"));
+    let (bytes, _) = stated("Pictures of a reference");
+    let poses = format!("compare scene.yaml scene.yaml --reference --poses {}", (bytes >> 25) + 1);
+    bench.run(&poses).fails(2, &[&format!("the limit is {}", voxbench::scene::Bytes(bytes as u64))]);
     refuses("Budgets of a what-if", |count| {
         format!(
             "what-if scene.yaml -o run --budgets {}",
