@@ -63,8 +63,8 @@ impl Picture {
         differences.max_by(f64::total_cmp).unwrap_or(0.0)
     }
 
-    /// Writes a PNG with straight alpha, or an opaque one over `background`.
-    pub fn write_png(&self, to: impl Write, background: Option<[f32; 3]>) -> std::io::Result<()> {
+    /// The pixels in 8 bits: with straight alpha, or opaque over `background`.
+    pub fn png_pixels(&self, background: Option<[f32; 3]>) -> Vec<[u8; 4]> {
         let straight = |&[r, g, b, a]: &[f32; 4]| match background {
             Some(behind) => {
                 [r + behind[0] * (1.0 - a), g + behind[1] * (1.0 - a), b + behind[2] * (1.0 - a), 1.0]
@@ -72,13 +72,16 @@ impl Picture {
             None if a > 0.0 => [r / a, g / a, b / a, a],
             None => [0.0; 4],
         };
-        let bytes: Vec<u8> =
-            self.pixels.iter().flat_map(straight).map(|channel| (channel * 255.0 + 0.5) as u8).collect();
+        self.pixels.par_iter().map(|pixel| straight(pixel).map(|value| (value * 255.0 + 0.5) as u8)).collect()
+    }
+
+    /// Writes those pixels as a PNG.
+    pub fn write_png(&self, to: impl Write, background: Option<[f32; 3]>) -> std::io::Result<()> {
         let mut encoder = png::Encoder::new(to, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&bytes)?;
+        writer.write_image_data(self.png_pixels(background).as_flattened())?;
         Ok(writer.finish()?)
     }
 

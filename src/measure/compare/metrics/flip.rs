@@ -1,11 +1,12 @@
 //! FLIP for low dynamic range (Andersson et al. 2020): the difference that shows when two pictures alternate.
 
 use std::f32::consts::{PI, SQRT_2};
+use std::ops::Range;
 
 use glam::{Mat3, UVec2, Vec3};
 use rayon::prelude::*;
 
-use super::plane::Plane;
+use super::plane::{MARGIN, Plane};
 use crate::Picture;
 
 /// The authors' observer: 0.7 m from a monitor that is 0.7 m and 3840 pixels wide.
@@ -26,6 +27,8 @@ const FEATURE_WIDTH: f32 = 0.082;
 const COLOR_EXPONENT: f32 = 0.7;
 /// This share of the largest colour distance is mapped to this error.
 const KNEE: (f32, f32) = (0.4, 0.95);
+/// Pictures are compared in squares of this edge, whose planes fit in a core's cache.
+const TILE: usize = 128;
 
 /// An error from 0 to 1 for each pixel, top row first.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,9 +63,44 @@ impl ErrorMap {
 /// The FLIP error between pictures of one size, whose colours are read as sRGB and cut to 0 to 1.
 pub fn flip(a: &Picture, b: &Picture) -> ErrorMap {
     assert_eq!(a.size, b.size, "picture sizes");
-    if a == b {
-        return ErrorMap { size: a.size, errors: vec![0.0; a.pixels.len()] };
+    let (width, mut errors) = (a.size.x as usize, vec![0.0; a.pixels.len()]);
+    errors.par_chunks_mut(TILE * width).enumerate().for_each(|(index, band)| {
+        let rows = index * TILE..index * TILE + band.len() / width;
+        let of_tile = |left: usize| {
+            let columns = left..width.min(left + TILE);
+            let [a, b] = [a, b].map(|picture| Tile::cut(picture, &columns, &rows));
+            (a != b).then(|| (columns, errors_between(&a, &b)))
+        };
+        let differing: Vec<_> = (0..width).into_par_iter().step_by(TILE).filter_map(of_tile).collect();
+        for (columns, errors) in differing {
+            let pairs = band.chunks_mut(width).zip(errors.chunks(columns.len()));
+            pairs.for_each(|(row, errors)| row[columns.clone()].copy_from_slice(errors));
+        }
+    });
+    ErrorMap { size: a.size, errors }
+}
+
+/// A part of a picture with its margin, which repeats the picture's edge.
+#[derive(PartialEq)]
+struct Tile {
+    width: usize,
+    colors: Vec<Vec3>,
+}
+
+impl Tile {
+    fn cut(picture: &Picture, columns: &Range<usize>, rows: &Range<usize>) -> Self {
+        let widened = |range: &Range<usize>, count: u32| {
+            (range.start..range.end + 2 * MARGIN).map(move |at| (at.saturating_sub(MARGIN) as u32).min(count - 1))
+        };
+        let mut colors = Vec::new();
+        for y in widened(rows, picture.size.y) {
+            colors.extend(widened(columns, picture.size.x).map(|x| Vec3::from_slice(&picture.pixel(x, y))));
+        }
+        Self { width: columns.len() + 2 * MARGIN, colors }
     }
+}
+
+fn errors_between(a: &Tile, b: &Tile) -> Vec<f32> {
     let knee = KNEE.0 * color_distance(hunt_lab(Vec3::Y), hunt_lab(Vec3::Z));
     let error = |(a, b): (Seen, Seen)| {
         let color = match color_distance(a.color, b.color) / knee {
@@ -72,7 +110,7 @@ pub fn flip(a: &Picture, b: &Picture) -> ErrorMap {
         let feature = ((a.edge - b.edge).abs().max((a.point - b.point).abs()) / SQRT_2).sqrt();
         color.powf(1.0 - feature)
     };
-    ErrorMap { size: a.size, errors: see(a).into_par_iter().zip(see(b)).map(error).collect() }
+    see(a).into_iter().zip(see(b)).map(error).collect()
 }
 
 /// What the observer makes of a pixel.
@@ -82,8 +120,8 @@ struct Seen {
     point: f32,
 }
 
-fn see(picture: &Picture) -> Vec<Seen> {
-    let [luminance, red_green, blue_yellow] = opponent_channels(picture);
+fn see(tile: &Tile) -> Vec<Seen> {
+    let [luminance, red_green, blue_yellow] = opponent_channels(tile);
     let blurred = |plane: &Plane, width: f32| {
         let weights = normalised(sensitivity(width));
         plane.along_rows(&weights).along_columns(&weights).values
@@ -99,21 +137,21 @@ fn see(picture: &Picture) -> Vec<Seen> {
         let rgb = to_rgb * Vec3::new(y + red[index], y, y - blue);
         Seen { color: hunt_lab(rgb.clamp(Vec3::ZERO, Vec3::ONE)), edge: edges[index], point: points[index] }
     };
-    (0..light.len()).into_par_iter().map(seen).collect()
+    (0..light.len()).map(seen).collect()
 }
 
 /// YCxCz without its scales and offset, which a linear filter passes through.
-fn opponent_channels(picture: &Picture) -> [Plane; 3] {
+fn opponent_channels(tile: &Tile) -> [Plane; 3] {
     let linear = |value: f32| match value.clamp(0.0, 1.0) {
         dark @ ..=0.04045 => dark / 12.92,
         bright => ((bright + 0.055) / 1.055).powf(2.4),
     };
-    let opponents = |pixel: &[f32; 4]| {
-        let xyz = TO_XYZ * Vec3::from_slice(pixel).map(linear);
+    let opponents = |color: &Vec3| {
+        let xyz = TO_XYZ * color.map(linear);
         (xyz.y, (xyz.x - xyz.y, xyz.y - xyz.z))
     };
-    let (luminance, (red_green, blue_yellow)) = picture.pixels.par_iter().map(opponents).unzip();
-    [luminance, red_green, blue_yellow].map(|values| Plane { width: picture.size.x as usize, values })
+    let (luminance, (red_green, blue_yellow)) = tile.colors.iter().map(opponents).unzip();
+    [luminance, red_green, blue_yellow].map(|values| Plane { width: tile.width, values })
 }
 
 /// The strength of edges and of points: of the first and second derivatives under a Gaussian.
@@ -127,7 +165,7 @@ fn features(luminance: &Plane) -> [Vec<f32>; 2] {
     [filter(|x| x), filter(|x| x * x - 1.0)].map(|derivative| {
         let across = luminance.along_rows(&derivative).along_columns(&smooth).values;
         let down = smoothed.along_columns(&derivative).values;
-        across.into_par_iter().zip(down).map(|(x, y)| (x * x + y * y).sqrt()).collect()
+        across.into_iter().zip(down).map(|(x, y)| (x * x + y * y).sqrt()).collect()
     })
 }
 

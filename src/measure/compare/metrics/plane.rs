@@ -1,8 +1,9 @@
-//! One channel of a picture, and separable filters over it.
+//! One channel of a part of a picture, and separable filters over it.
 
-use rayon::prelude::*;
+/// How many pixels around a part its filters may read.
+pub const MARGIN: usize = 10;
 
-/// Values by rows. Filters have an odd number of weights, and repeat the edge.
+/// Values by rows. A filter has an odd number of weights, and uses up the margin in its direction.
 pub struct Plane {
     pub width: usize,
     pub values: Vec<f32>,
@@ -10,34 +11,22 @@ pub struct Plane {
 
 impl Plane {
     pub fn along_rows(&self, weights: &[f32]) -> Self {
-        let radius = weights.len() / 2;
-        self.by_rows(|y, sums| {
-            let row = self.row(y);
-            let padded = [&vec![row[0]; radius], row, &vec![row[self.width - 1]; radius]].concat();
-            weights.iter().enumerate().for_each(|(tap, &weight)| add(sums, weight, &padded[tap..]));
-        })
+        self.filtered(weights, 1, self.width - 2 * MARGIN, self.values.len() / self.width)
     }
 
     pub fn along_columns(&self, weights: &[f32]) -> Self {
-        let (radius, last) = (weights.len() / 2, self.values.len() / self.width - 1);
-        self.by_rows(|y, sums| {
-            for (tap, &weight) in weights.iter().enumerate() {
-                add(sums, weight, self.row((y + tap).saturating_sub(radius).min(last)));
+        self.filtered(weights, self.width, self.width, self.values.len() / self.width - 2 * MARGIN)
+    }
+
+    /// `stride` values lie between one tap and the next.
+    fn filtered(&self, weights: &[f32], stride: usize, width: usize, height: usize) -> Self {
+        let mut values = vec![0.0; width * height];
+        for (y, sums) in values.chunks_mut(width).enumerate() {
+            for (tap, weight) in (MARGIN - weights.len() / 2..).zip(weights) {
+                let row = &self.values[y * self.width + tap * stride..];
+                sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += weight * value);
             }
-        })
+        }
+        Self { width, values }
     }
-
-    fn row(&self, y: usize) -> &[f32] {
-        &self.values[y * self.width..][..self.width]
-    }
-
-    fn by_rows(&self, fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
-        let mut values = vec![0.0; self.values.len()];
-        values.par_chunks_mut(self.width).enumerate().for_each(|(y, row)| fill(y, row));
-        Self { width: self.width, values }
-    }
-}
-
-fn add(sums: &mut [f32], weight: f32, values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
 }
