@@ -1,7 +1,7 @@
 //! Reading a file within a limit, and writing one so that nobody ever finds half of it.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -36,11 +36,24 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
         return Err(Error::in_file(path, "the file is read-only"));
     }
     let write = || {
-        let mut draft = draft_beside(&target)?;
-        draft.write_all(content)?;
+        let draft = filled_draft(&target, content)?;
         earlier.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-        draft.as_file().sync_all()?;
         std::io::Result::Ok(draft.persist(&target).map(drop)?)
     };
     write().map_err(|cause| Error::in_file(path, cause))
+}
+
+/// Writes a file in one step, unless it exists. Of processes that try together, one succeeds.
+pub fn write_once(path: &Path, content: &[u8]) -> Result<()> {
+    match filled_draft(path, content).and_then(|draft| Ok(draft.persist_noclobber(path)?)) {
+        Err(cause) if cause.kind() != ErrorKind::AlreadyExists => Err(Error::in_file(path, cause)),
+        _ => Ok(()),
+    }
+}
+
+fn filled_draft(path: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
+    let mut draft = draft_beside(path)?;
+    draft.write_all(content)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
 }

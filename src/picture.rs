@@ -85,12 +85,11 @@ impl Picture {
         Ok(writer.finish()?)
     }
 
-    fn write_npy(&self, to: impl Write) -> std::io::Result<()> {
+    fn write_npy(&self, mut to: impl Write) -> std::io::Result<()> {
         let shape = [self.size.y.into(), self.size.x.into(), 4];
-        let mut writer =
-            npyz::WriteOptions::<f32>::new().default_dtype().shape(&shape).writer(to).begin_nd()?;
-        writer.extend(self.pixels.as_flattened().iter().copied())?;
-        writer.finish()
+        // Only the header, which names this machine's byte order: npyz writes values one by one, and slowly.
+        npyz::WriteOptions::<f32>::new().default_dtype().shape(&shape).writer(&mut to).begin_nd()?;
+        to.write_all(bytemuck::cast_slice(&self.pixels))
     }
 
     /// Saves it in the format that the extension names. Only a PNG takes the background.

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, console};
+use crate::files::folder_of;
+use crate::measure::output::is_same;
 use crate::scene::{Scene, Timeline};
 use crate::session::{Options, Session, ViewportStatus};
 use crate::strategy::State;
@@ -37,10 +39,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let document = context.open(scene)?;
     check_is_no_input(output, &Scene::read(&document)?, document.folder())?;
     let timeline = Timeline::read(&document)?;
-    if *frame >= timeline.frames() {
-        let last = timeline.frames() - 1;
-        return Err(Error::input(format!("there is no frame {frame}: the timeline has frames 0 to {last}")));
-    }
+    timeline.check_frame(*frame).map_err(Error::input)?;
 
     let mut session = Session::open(&document, Options { once: true, ..context.terminal_options() })?;
     let mut commands = timeline.commands().take(*frame as usize + 1).flatten();
@@ -56,19 +55,17 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
 
 fn check_name(output: &Path) -> Result<()> {
     PictureFormat::of(output)?;
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    match folder {
-        _ if output.is_dir() => Err(Error::in_file(output, "it is a folder")),
-        Some(folder) if !folder.is_dir() => Err(Error::in_file(output, "its folder does not exist")),
+    match (output.is_dir(), folder_of(output).is_dir()) {
+        (true, _) => Err(Error::in_file(output, "it is a folder")),
+        (_, false) => Err(Error::in_file(output, "its folder does not exist")),
         _ => Ok(()),
     }
 }
 
 /// Volumes and pictures can both be `.npy` files.
 fn check_is_no_input(output: &Path, scene: &Scene, folder: &Path) -> Result<()> {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
     let mut inputs = scene.volumes.values().filter_map(|volume| volume.path.as_ref());
-    match inputs.any(|path| folder.join(path).canonicalize().is_ok_and(|path| path == existing)) {
+    match inputs.any(|path| is_same(output, &folder.join(path))) {
         true => Err(Error::in_file(output, "it is a volume of the scene; name another file")),
         false => Ok(()),
     }

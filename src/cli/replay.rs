@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Context, console, interrupt};
+use crate::measure::report::scale::short;
 use crate::measure::{Distribution, Method, Replay, RunFolder, Summary};
 use crate::scene::Milliseconds;
 use crate::strategy::EventKind;
@@ -66,6 +67,11 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let finished = bar.position();
     drop(bar);
     let summary = outcome.inspect_err(|error| say_what_is_kept(error, finished, Some(&folder)))?;
+    let only_first =
+        "the timeline has one frame, whose time includes the upload; add --set timeline.frames=100";
+    for caveat in (frames == 1).then_some(only_first).into_iter().chain(summary.clock.caveat()) {
+        console::say(format!("note: {caveat}"));
+    }
     console::print(&(medians(&summary) + &format!("{}\n", folder.report().display())))?;
     match summary.totals.events.get(&EventKind::Problem) {
         Some(count) => Err(Error::input(format!("the replay finished with {count} `problem` event(s)"))),
@@ -92,10 +98,20 @@ fn medians(summary: &Summary) -> String {
         let times = viewport.gpu_ms.map(|gpu| {
             let medians = summary.repeats.iter().filter_map(|repeat| Some(repeat.get(name)?.p50));
             let spread = Distribution::of(medians.collect()).map(|medians| {
-                format!("; medians of {} repeats: {:.2} to {:.2} ms", medians.count, medians.min, medians.max)
+                format!(
+                    "; medians of {} repeats: {} to {} ms",
+                    medians.count,
+                    short(medians.min),
+                    short(medians.max)
+                )
             });
             let spread = spread.unwrap_or_default();
-            format!("GPU time: median {:.2} ms, p95 {:.2} ms (n = {}){spread}", gpu.p50, gpu.p95, gpu.count)
+            format!(
+                "GPU time: median {} ms, p95 {} ms (n = {}){spread}",
+                short(gpu.p50),
+                short(gpu.p95),
+                gpu.count
+            )
         });
         (name, times.unwrap_or("never drawn".into()))
     }))

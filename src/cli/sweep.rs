@@ -56,6 +56,8 @@ pub fn checked(
     let experiment = Experiment::read(file, |scene| context.edit(scene))?;
     let bar = console::progress_bar("check", experiment.combinations(), "combinations");
     experiment.check(&context.options.locations, |setup| then(setup).map(|()| bar.inc(1)))?;
+    drop(bar);
+    experiment.warnings().for_each(|warning| console::say(format!("warning: {warning}")));
     Ok(experiment)
 }
 

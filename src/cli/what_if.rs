@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use serde_json::json;
 
 use super::{Context, console};
+use crate::measure::table::word;
 use crate::measure::{Outcome, StoredRun, WhatIf};
 use crate::scene::{Bytes, Document, Eviction, read_value};
 use crate::strategy::Abilities;
@@ -87,7 +87,7 @@ fn line(outcome: &Outcome) -> String {
     format!(
         "{:>10}  {:<19}  {:>10} uploaded  {}\n",
         outcome.budget.to_string(),
-        json!(outcome.eviction).as_str().unwrap_or_default(),
+        word(outcome.eviction),
         Bytes(outcome.uploaded_bytes()).to_string(),
         viewports.collect::<Vec<_>>().join(", ")
     )

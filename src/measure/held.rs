@@ -1,6 +1,6 @@
 //! Keys of a scene that keep their values whatever its timeline sets.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use crate::Result;
@@ -38,4 +38,22 @@ pub fn hold(commands: &mut [Command], held: &Edits) {
             }
         }
     }
+}
+
+/// A warning for each key that a timeline's commands set too. Each key comes after the name of what set it first.
+pub fn overridden<'a>(
+    commands: impl IntoIterator<Item = Command>,
+    keys: impl IntoIterator<Item = (String, &'a str)>,
+) -> IndexSet<String> {
+    let mut later = IndexSet::new();
+    for command in commands {
+        if let Command::Set { values, .. } = command {
+            later.extend(values.into_keys());
+        }
+    }
+    let warning = |(owner, key): (String, &str)| {
+        let set = later.iter().find(|set| overlap(set, key))?;
+        Some(format!("the timeline sets `{set}`, and from that frame on overrides {owner}"))
+    };
+    keys.into_iter().filter_map(warning).collect()
 }

@@ -1,7 +1,7 @@
 //! Replays, and the files that they leave: tables, a summary and a report.
 
 pub mod compare;
-mod held;
+pub(crate) mod held;
 mod holding;
 pub(crate) mod output;
 mod pictures;
@@ -16,10 +16,9 @@ mod sample;
 mod stored_run;
 mod summary;
 mod sweep;
-mod table;
+pub(crate) mod table;
 mod timings;
 mod what_if;
-mod whole_file;
 
 pub use crate::distribution::Distribution;
 pub use holding::{Forecast, Holding};

@@ -28,3 +28,19 @@ pub fn remove_earlier(files: impl IntoIterator<Item = PathBuf>) -> Result<()> {
         _ => Ok(()),
     })
 }
+
+/// Makes a folder and those above it.
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path)
+        .map_err(|cause| Error::in_file(path, format!("cannot make the folder: {cause}")))
+}
+
+/// The error of a file that could not be written.
+pub fn unwritable(path: &Path, cause: std::io::Error) -> Error {
+    Error::in_file(path, format!("cannot write: {cause}"))
+}
+
+/// Whether both paths lead to one file or folder that exists.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

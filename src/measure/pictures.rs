@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{UVec2, Vec2, Vec4};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rayon::prelude::*;
 
 use crate::session::{Row, Session};
 use crate::{Picture, Result};
@@ -35,8 +36,7 @@ pub(super) fn shown(session: &mut Session, row: &Row) -> Result<Picture> {
     if row.strategy.is_empty() {
         return Ok(Picture { size, pixels: vec![[0.0; 4]; size.element_product() as usize] });
     }
-    let drawn = session.picture(&row.viewport)?;
-    Ok(if drawn.size == size { drawn } else { enlarged(&drawn, size) })
+    Ok(enlarged(session.picture(&row.viewport)?, size))
 }
 
 /// That picture's file.
@@ -46,16 +46,25 @@ pub(super) fn png(session: &mut Session, row: &Row) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The BLAKE3 hash of a picture's floats.
+pub(super) fn hash(picture: &Picture) -> String {
+    blake3::Hasher::new().update_rayon(bytemuck::cast_slice(&picture.pixels)).finalize().to_string()
+}
+
 /// Bilinear, with the outer pixels held.
-pub(super) fn enlarged(picture: &Picture, size: UVec2) -> Picture {
+pub(super) fn enlarged(picture: Picture, size: UVec2) -> Picture {
+    if picture.size == size {
+        return picture;
+    }
     let (last, ratio) = (picture.size - 1, picture.size.as_vec2() / size.as_vec2());
-    let pixel = |x, y| {
-        let at = ((UVec2::new(x, y).as_vec2() + 0.5) * ratio - 0.5).clamp(Vec2::ZERO, last.as_vec2());
+    let pixel = |index: u32| {
+        let at = ((UVec2::new(index % size.x, index / size.x).as_vec2() + 0.5) * ratio - 0.5)
+            .clamp(Vec2::ZERO, last.as_vec2());
         let (low, high, share) = (at.as_uvec2(), (at.as_uvec2() + 1).min(last), at.fract());
         let row = |y| Vec4::from(picture.pixel(low.x, y)).lerp(picture.pixel(high.x, y).into(), share.x);
         row(low.y).lerp(row(high.y), share.y).to_array()
     };
-    Picture { size, pixels: (0..size.y).flat_map(|y| (0..size.x).map(move |x| pixel(x, y))).collect() }
+    Picture { size, pixels: (0..size.element_product()).into_par_iter().map(pixel).collect() }
 }
 
 #[cfg(test)]
@@ -65,7 +74,7 @@ mod tests {
     #[test]
     fn an_enlarged_picture_is_linear_between_the_centres_of_its_pixels() {
         let small = Picture { size: UVec2::new(2, 1), pixels: vec![[0.0; 4], [1.0; 4]] };
-        let large = enlarged(&small, UVec2::new(4, 2));
+        let large = enlarged(small, UVec2::new(4, 2));
         assert_eq!(large.pixels, [0.0, 0.25, 0.75, 1.0].map(|value| [value; 4]).repeat(2));
     }
 }

@@ -32,16 +32,15 @@ impl Playthrough {
     /// Goes back to before frame 0.
     pub fn rewind(&mut self) -> Result<()> {
         if self.played > 0 {
-            self.session.restart(&self.document)?;
-            (self.played, self.rest) = (0, Box::new(self.timeline.commands()));
+            return self.switch(self.document.clone());
         }
-        self.session.wait_for_files()
+        Ok(())
     }
 
     /// Goes to before frame 0 of another scene, on the same device.
-    pub fn switch(&mut self, document: &Document) -> Result<()> {
-        self.session.restart(document)?;
-        (self.document, self.timeline) = (document.clone(), Timeline::read(document)?);
+    pub fn switch(&mut self, document: Document) -> Result<()> {
+        self.session.restart(&document)?;
+        (self.timeline, self.document) = (Timeline::read(&document)?, document);
         (self.played, self.rest) = (0, Box::new(self.timeline.commands()));
         self.session.wait_for_files()
     }

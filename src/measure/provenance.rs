@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use glam::UVec3;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -32,7 +33,7 @@ pub struct Provenance {
     /// The scene as frame 0 finds it, with what was automatic written out, and its timeline.
     pub scene: Value,
     /// Each time step of each volume that was shown.
-    pub data: Vec<DataHash>,
+    pub data: IndexSet<DataHash>,
     /// The BLAKE3 hash of the text of each shader module.
     pub shaders: BTreeMap<String, String>,
     #[serde(skip)]
@@ -40,7 +41,7 @@ pub struct Provenance {
 }
 
 /// The identity of one time step of a volume.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DataHash {
     /// The volume's name in the scene.
     pub volume: String,
@@ -68,7 +69,7 @@ impl Provenance {
                 .collect(),
             scene_path: document.path().display().to_string(),
             scene,
-            data: Vec::new(),
+            data: IndexSet::new(),
             shaders: BTreeMap::new(),
             hashed: HashSet::new(),
         };
@@ -94,10 +95,7 @@ impl Provenance {
                 Ok((covers, hash)) => (covers, Some(hash)),
                 Err(cause) => (format!("nothing: {cause}"), None),
             };
-            let entry = DataHash { volume: name.clone(), time: source.time, covers, hash };
-            if !self.data.contains(&entry) {
-                self.data.push(entry);
-            }
+            self.data.insert(DataHash { volume: name.clone(), time: source.time, covers, hash });
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::output::is_same;
 use super::playthrough::Playthrough;
 use super::run_writer::RunWriter;
-use super::stored_run::picture_hashes;
 use super::table::fields;
 use super::{Provenance, RunFolder, StoredRun, Summary, pictures};
 use crate::gpu::GpuOptions;
@@ -92,7 +92,7 @@ impl Reproduction {
     /// The data and shaders, of those met so far, that no longer match their recorded hashes.
     pub fn changed_inputs(&self) -> Vec<String> {
         let (then, now) = (&self.run.summary, &self.provenance);
-        let data = now.data.iter().filter(|data| !then.data.contains(data)).map(|data| {
+        let data = now.data.difference(&then.data).map(|data| {
             format!(
                 "the volume `{}` (time step {}) no longer matches its recorded hash",
                 data.volume, data.time
@@ -156,8 +156,7 @@ impl Reproduction {
         keeps_pictures: bool,
         mut on_frame: impl FnMut(&Frame),
     ) -> Result<Agreement> {
-        let real = |path: &std::path::Path| path.canonicalize().ok();
-        if let Some(folder) = folder.filter(|folder| real(folder.path()) == real(self.run.path())) {
+        if let Some(folder) = folder.filter(|folder| is_same(folder.path(), self.run.path())) {
             return Err(Error::in_file(
                 folder.path(),
                 "it is the run that is being reproduced; name another folder",
@@ -193,12 +192,10 @@ impl Reproduction {
         }
         let (session, stored) = (&mut self.play.session, &self.run.summary.last_pictures);
         let is_last = frame.index + 1 == u64::from(self.run.frame_count());
-        let hashes = if is_last { picture_hashes(session) } else { Default::default() };
         for row in &frame.rows {
-            let by_hash = stored
-                .get(&row.viewport)
-                .filter(|_| is_last)
-                .map(|hash| hashes.get(&row.viewport) == Some(hash));
+            let by_hash = stored.get(&row.viewport).filter(|_| is_last).map(|hash| {
+                session.picture(&row.viewport).is_ok_and(|picture| pictures::hash(&picture) == *hash)
+            });
             let by_file = self.run.picture_file(frame.index, &row.viewport).map(|file| {
                 Ok::<_, Error>(
                     std::fs::read(&file).map_err(|cause| Error::in_file(&file, cause))?

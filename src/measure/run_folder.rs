@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::output::{UNLESS_FORCED, check_unused, remove_earlier};
+use super::output::{UNLESS_FORCED, check_unused, make_folder, remove_earlier, unwritable};
 use super::pictures;
 use super::report::figure::figures_in;
 use super::table::Table;
-use crate::{Error, Result};
+use crate::Result;
 
 pub(super) const FRAMES: &str = "frames.csv";
 pub(super) const EVENTS: &str = "events.csv";
@@ -80,13 +80,4 @@ impl RunFolder {
             unwritable(&path, cause)
         })
     }
-}
-
-fn make_folder(path: &Path) -> Result<()> {
-    std::fs::create_dir_all(path)
-        .map_err(|cause| Error::in_file(path, format!("cannot make the folder: {cause}")))
-}
-
-fn unwritable(path: &Path, cause: std::io::Error) -> Error {
-    Error::in_file(path, format!("cannot write: {cause}"))
 }

@@ -6,11 +6,10 @@ use serde_json::json;
 use super::playthrough::Playthrough;
 use super::report::{self, Thumbnail, Trace};
 use super::run_folder::{EVENTS, FORECASTS, FRAMES, SCENE, SUMMARY, TIMINGS};
-use super::stored_run::{SceneFile, picture_hashes};
 use super::summary::Tally;
 use super::table::Table;
 use super::timings::TimingRow;
-use super::{Provenance, RunFolder, Summary, pictures};
+use super::{Provenance, RunFolder, SceneFile, Summary, pictures};
 use crate::pacing::Reading;
 use crate::session::{Frame, Row, Session};
 use crate::strategy::{Event, EventKind};
@@ -111,10 +110,9 @@ impl<'a> RunWriter<'a> {
     /// Takes what is kept of the last pictures, unless an interruption left them half drawn.
     pub fn end_frames(&mut self, session: &mut Session, played: &Result<()>) {
         if *played != Err(Error::Cancelled) {
-            self.thumbnails = Thumbnail::of_all(session);
-        }
-        if played.is_ok() {
-            self.last_pictures = picture_hashes(session);
+            self.thumbnails = Thumbnail::of_all(session, |viewport, picture| {
+                self.last_pictures.extend(played.is_ok().then(|| (viewport.into(), pictures::hash(picture))));
+            });
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use super::timings::TimingRow;
 use super::{DataHash, pictures, table};
 use crate::pacing::Reading;
 use crate::scene::{Document, read_value};
-use crate::session::{Frame, Row, Session};
+use crate::session::{Frame, Row};
 use crate::strategy::{Abilities, Event};
 use crate::{Error, Result};
 
@@ -45,16 +45,6 @@ impl SceneFile {
     }
 }
 
-/// The hash of the floats of each viewport's last picture.
-pub(super) fn picture_hashes(session: &mut Session) -> IndexMap<String, String> {
-    let drawn = session.status().viewports.into_iter().filter(|(_, viewport)| viewport.strategy.is_some());
-    let hashed = drawn.filter_map(|(name, _)| {
-        let hash = blake3::hash(bytemuck::cast_slice(&session.picture(&name).ok()?.pixels));
-        Some((name, hash.to_string()))
-    });
-    hashed.collect()
-}
-
 #[derive(Clone, Deserialize)]
 pub(super) struct StoredAdapter {
     pub name: String,
@@ -78,7 +68,7 @@ pub(super) struct StoredSummary {
     pub version: String,
     pub adapter: StoredAdapter,
     pub devices: Vec<String>,
-    pub data: Vec<DataHash>,
+    pub data: IndexSet<DataHash>,
     pub shaders: BTreeMap<String, String>,
 }
 

@@ -1,4 +1,4 @@
-//! CSV files that grow while a run goes on, and reading them back.
+//! CSV: its text, files that grow while a run goes on, and reading them back.
 
 use std::fs::File;
 use std::io::Write;
@@ -9,18 +9,49 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::output::unwritable;
 use crate::{Error, Result};
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
-/// A file with a row per record and a column per field.
-pub struct Table<T> {
+/// A file that holds only whole lines.
+pub(super) struct Lines {
     path: PathBuf,
     file: File,
-    /// The bytes of its whole rows.
     length: u64,
+}
+
+impl Lines {
+    /// Goes on at the end of a file.
+    pub fn open(path: PathBuf) -> Result<Self> {
+        let opened =
+            File::options().append(true).open(&path).and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (length, file) = opened.map_err(|cause| unwritable(&path, cause))?;
+        Ok(Self { path, file, length })
+    }
+
+    /// Adds lines, all or none, and hands them to the operating system so that they outlive the process.
+    pub fn append(&mut self, lines: &str) -> Result<()> {
+        self.file.write_all(lines.as_bytes()).map_err(|cause| {
+            // A full disk takes part of a row, and a number that is cut short would pass for a whole one.
+            _ = self.file.set_len(self.length);
+            unwritable(&self.path, cause)
+        })?;
+        self.length += lines.len() as u64;
+        Ok(())
+    }
+}
+
+/// A file with a row per record and a column per field.
+pub struct Table<T> {
+    lines: Lines,
     records: PhantomData<T>,
+}
+
+/// An enum's name in the files of a run.
+pub fn word(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().into()
 }
 
 pub(super) fn fields(record: &impl Serialize) -> Map<String, Value> {
@@ -35,7 +66,7 @@ fn needs_mark(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
 }
 
-pub(super) fn cell(value: Value) -> String {
+fn cell(value: Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) if needs_mark(&text) => format!("'{text}"),
@@ -44,33 +75,31 @@ pub(super) fn cell(value: Value) -> String {
     }
 }
 
+/// Lines of a CSV file.
+pub fn csv_rows(rows: impl IntoIterator<Item = impl IntoIterator<Item = Value>>) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.into_iter().map(cell)).expect("rows are equally long");
+    }
+    String::from_utf8(writer.into_inner().expect("memory takes any text")).expect("cells are text")
+}
+
+/// The text of a CSV file.
+pub fn csv_text<S: AsRef<str>>(header: &[S], rows: impl IntoIterator<Item = Vec<Value>>) -> String {
+    csv_rows([header.iter().map(|name| name.as_ref().into()).collect()].into_iter().chain(rows))
+}
+
 impl<T: Serialize> Table<T> {
     /// Writes the header into an empty file, with the field names of `example`.
     pub fn new(path: PathBuf, file: File, example: &T) -> Result<Self> {
-        let mut table = Self { path, file, length: 0, records: PhantomData };
-        table.write([fields(example).into_iter().map(|(name, _)| name)])?;
-        Ok(table)
+        let mut lines = Lines { path, file, length: 0 };
+        lines.append(&csv_rows([fields(example).into_iter().map(|(name, _)| name.into())]))?;
+        Ok(Self { lines, records: PhantomData })
     }
 
-    /// Adds rows, all or none, and hands them to the operating system so that they outlive the process.
+    /// Adds rows, all or none.
     pub fn append(&mut self, records: &[T]) -> Result<()> {
-        if records.is_empty() {
-            return Ok(());
-        }
-        self.write(records.iter().map(|record| fields(record).into_values().map(cell)))
-    }
-
-    fn write(&mut self, rows: impl IntoIterator<Item = impl Iterator<Item = String>>) -> Result<()> {
-        let mut text = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-        let made =
-            rows.into_iter().try_for_each(|row| text.write_record(row)).and_then(|()| Ok(text.flush()?));
-        made.and_then(|()| Ok(self.file.write_all(text.get_ref())?)).map_err(|cause| {
-            // A full disk takes part of a row, and a number that is cut short would pass for a whole one.
-            _ = self.file.set_len(self.length);
-            Error::in_file(&self.path, format!("cannot write: {cause}"))
-        })?;
-        self.length += text.get_ref().len() as u64;
-        Ok(())
+        self.lines.append(&csv_rows(records.iter().map(|record| fields(record).into_values())))
     }
 }
 

@@ -17,6 +17,14 @@ pub enum Clock {
     WallFallback,
 }
 
+impl Clock {
+    /// What the reader of a GPU time from it should know.
+    pub fn caveat(self) -> Option<&'static str> {
+        (self != Self::Timestamps)
+            .then_some("GPU times were taken by the host's clock, and include submitting and waiting")
+    }
+}
+
 /// How long some GPU work took.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Timing {

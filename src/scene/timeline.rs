@@ -112,6 +112,14 @@ impl Timeline {
         self.frames.or_else(last_event).unwrap_or(1)
     }
 
+    /// Refuses a frame past its end.
+    pub fn check_frame(&self, frame: u32) -> Result<(), String> {
+        let last = self.frames() - 1;
+        (frame <= last)
+            .then_some(())
+            .ok_or_else(|| format!("there is no frame {frame}: the timeline has frames 0 to {last}"))
+    }
+
     /// The commands of each frame in turn: its moves, then its edits, each in the order written.
     pub fn commands(&self) -> impl Iterator<Item = Vec<Command>> + Send + use<> {
         let mut waiting: Vec<(usize, Event)> = self.events.iter().cloned().enumerate().collect();

@@ -1,6 +1,9 @@
 //! Starting a scene afresh on devices that stay open, and standing in for another adapter.
 
+use std::collections::HashMap;
+
 use super::state::Device;
+use super::stock::{Arrival, Stock};
 use super::{Session, Setup};
 use crate::Result;
 use crate::gpu::{Gpu, Store};
@@ -23,7 +26,20 @@ pub struct AdapterDefaults {
     pub is_software: bool,
 }
 
+/// Whether a stock holds just what opening a scene would give for one of its volumes.
+fn is_as_opened(stock: &Stock, volume: &str, setup: &Setup) -> bool {
+    setup.volumes.get(volume).is_some_and(|opened| stock.is_fresh(&opened.spec))
+        && stock.piecewise == setup.is_piecewise(volume)
+}
+
 impl Session {
+    /// Waits for the files, and shares those volumes that another scene would read alike.
+    pub(super) fn stocks_for(&mut self, setup: &Setup) -> HashMap<String, Stock> {
+        self.receive(Arrival::Files);
+        let alike = self.stocks.iter().filter(|(name, stock)| is_as_opened(stock, name, setup));
+        alike.map(|(name, stock)| (name.clone(), stock.shared())).collect()
+    }
+
     /// Goes to frame 0 of a scene as if it had just been opened: no set is resident, and nothing is known
     /// of time. Pipelines are kept, and so are volumes that reading again would not change.
     pub fn restart(&mut self, document: &Document) -> Result<()> {
@@ -37,9 +53,7 @@ impl Session {
         self.viewports.clear();
         self.planner = Planner::default();
         self.devices.iter_mut().for_each(|device| device.store = Store::default());
-        let volumes = &self.setup.volumes;
-        self.stocks
-            .retain(|name, stock| volumes.get(name).is_some_and(|opened| stock.is_fresh(&opened.spec)));
+        self.stocks.retain(|name, stock| is_as_opened(stock, name, &self.setup));
         super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
         self.rebuild_reasons = [OPENED].into();
         (self.memory_limit, self.frame, self.last_frame_end, self.refines) = (u64::MAX, 0, None, false);

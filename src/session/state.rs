@@ -88,7 +88,12 @@ pub struct Session {
 impl Session {
     /// Checks a scene, starts reading its volumes and opens the device.
     pub fn open(document: &Document, options: Options) -> Result<Self> {
-        Self::open_on(document, options, |options| {
+        Self::open_beside(None, document, options)
+    }
+
+    /// The same, but volumes that another session holds unchanged are shared with it, and not read again.
+    pub fn open_beside(other: Option<&mut Self>, document: &Document, options: Options) -> Result<Self> {
+        Self::open_on(other, document, options, |options| {
             let gpus = Gpu::open(options)?;
             let adapter = gpus[0].report().clone();
             Ok((gpus, adapter))
@@ -97,14 +102,16 @@ impl Session {
 
     /// The same on the devices that `open` gives, with the adapter whose limits count.
     pub(super) fn open_on(
+        other: Option<&mut Self>,
         document: &Document,
         mut options: Options,
         open: impl FnOnce(&GpuOptions) -> Result<(Vec<Gpu>, AdapterReport)>,
     ) -> Result<Self> {
         options.locations = options.locations.for_scene(document);
         let registry = Registry::load(&options.locations)?;
-        let setup = Setup::new(document, &registry)?;
-        let (mut stocks, mut planner) = (HashMap::new(), Planner::default());
+        let setup = Setup::succeeding(other.as_ref().map(|other| &other.setup), document, &registry)?;
+        let (mut stocks, mut planner) =
+            (other.map(|other| other.stocks_for(&setup)).unwrap_or_default(), Planner::default());
         super::rebuild::restock(&mut stocks, &setup, &mut planner);
         let (gpus, adapter) = open(&options.gpu)?;
         let devices = Device::all(gpus, &registry);

@@ -102,6 +102,13 @@ impl Stock {
             && matches!(&self.steps[..], [only] if only.source.time == spec.time && is_sound(only))
     }
 
+    /// Another stock of the steps that have arrived. Their voxels are not copied.
+    pub fn shared(&self) -> Self {
+        let arrived = self.steps.iter().filter(|step| step.feed.is_none());
+        let steps = arrived.map(|step| Step { source: step.source.clone(), feed: None, ..*step }).collect();
+        Self { reader: self.reader.clone(), steps, ..*self }
+    }
+
     /// Starts reading the step that `spec` names and, if time is moving, the one after. Returns the
     /// steps that were dropped to make room.
     pub fn show(&mut self, name: &str, spec: &VolumeSpec) -> Vec<SourceId> {

@@ -45,6 +45,8 @@ pub struct Slice {
     statistics: Statistics,
     /// Its label numbers, once someone has asked.
     numbers: Arc<OnceLock<Vec<u16>>>,
+    /// The same for its hash.
+    hash: Arc<OnceLock<blake3::Hash>>,
     /// How close it is to the true slice.
     pub quality: Quality,
 }
@@ -54,7 +56,7 @@ impl Slice {
     pub fn new(voxels: Voxels, size: UVec2, quality: Quality) -> Self {
         assert_eq!(voxels.len() as u64, size.as_u64vec2().element_product(), "slice size");
         let (statistics, numbers) = (Statistics::of(&voxels), Arc::default());
-        Self { statistics, numbers, voxels: Arc::new(voxels), size, quality }
+        Self { statistics, numbers, hash: Arc::default(), voxels: Arc::new(voxels), size, quality }
     }
 
     /// The same voxels, not copied, under another quality.
@@ -213,8 +215,8 @@ impl Volume {
 
     /// A hash of the stored voxels.
     pub fn hash(&self) -> String {
-        let slices =
-            self.slices.par_iter().flatten().map(|slice| *blake3::hash(slice.voxels.bytes()).as_bytes());
+        let hash = |slice: &Slice| *slice.hash.get_or_init(|| blake3::hash(slice.voxels.bytes())).as_bytes();
+        let slices = self.slices.par_iter().flatten().map(hash);
         blake3::hash(slices.collect::<Vec<_>>().as_flattened()).to_string()
     }
 

@@ -130,3 +130,23 @@ fn bad_input_is_named() {
         bench.run(&format!("compare {arguments}")).fails(2, &[message]);
     }
 }
+
+#[test]
+fn a_timeline_that_undoes_what_tells_the_sides_apart_is_told() {
+    let bench = slab("timeline: {events: [{at: 1, set: {viewports.main.transfer.unit: 8}}]}\n");
+    let said = |frame: u32| {
+        bench
+            .run(&format!("compare scene.yaml --set-b {DENSER} --repeats 0 --frame {frame}"))
+            .succeeds()
+            .stderr
+    };
+    assert!(!said(0).contains("overrides") && said(1).contains("overrides --set-b"));
+}
+
+#[test]
+fn a_tuned_key_is_quoted_for_the_shell() {
+    let bench = slab("");
+    bench.write("scene.yaml", bench.text("scene.yaml").replace("main:", "my view:"));
+    let printed = bench.run("compare scene.yaml scene.yaml --repeats 0 --equal error").succeeds().stdout;
+    assert!(printed.contains("'viewports.my view.params.step'=0.5 "), "{printed}");
+}

@@ -299,3 +299,12 @@ fn a_frames_rows_are_on_disk_before_the_next_frame_starts() {
     assert_eq!(bench.csv("run/frames.csv").len(), 1);
     assert!(bench.csv("run/events.csv").iter().any(|event| event["kind"] == "provision"));
 }
+
+#[test]
+fn the_time_of_a_single_frame_is_said_to_include_the_upload() {
+    let bench = slab("");
+    assert!(bench.run("replay scene.yaml -o one").succeeds().stderr.contains("includes the upload"));
+    assert!(
+        !bench.run("replay scene.yaml -o two --set timeline.frames=2").succeeds().stderr.contains("upload")
+    );
+}

@@ -2,7 +2,7 @@
 
 use voxbench::Picture;
 use voxbench::glam::UVec2;
-use voxbench::measure::compare::ImageError;
+use voxbench::measure::compare::{ImageError, flip};
 
 /// Two pictures, their PSNR, SSIM and mean FLIP, and FLIP at `PROBES`.
 type Expected = (&'static str, &'static str, f64, f64, f64, [f32; 3]);
@@ -88,4 +88,22 @@ fn other_sizes_and_pixels_that_are_not_finite_are_refused() {
     assert!(refusal(&painted(UVec2::new(4, 5), |_, _, _| 0.0)).contains("53 x 37 and 4 x 5"));
     let broken = painted(SIZE, |x, y, _| if (x, y) == (3, 2) { f32::NAN } else { 0.0 });
     assert!(refusal(&broken).contains("second picture is not finite in column 3 of row 2"));
+}
+
+/// The map is made in squares of 128 pixels, and those without a difference are left out.
+#[test]
+fn the_flip_error_around_a_spot_does_not_depend_on_where_it_lies() {
+    let around = |x: u32, y: u32| {
+        let size = UVec2::new(x + 15, y + 15);
+        let spot =
+            painted(size, |column, row, channel| if (column, row, channel) == (x, y, 0) { 1.0 } else { 0.2 });
+        let map = flip(&spot, &painted(size, |_, _, _| 0.2));
+        let rows = map.errors.chunks(size.x as usize).skip(y as usize - 14);
+        rows.flat_map(|row| row[x as usize - 14..].to_vec()).collect::<Vec<_>>()
+    };
+    let expected = around(14, 14);
+    assert!(expected[14 * 29 + 5] > 0.0, "the error reaches nine pixels");
+    for (x, y) in [(127, 14), (14, 136), (119, 128)] {
+        assert_eq!(around(x, y), expected, "at {x}, {y}");
+    }
 }

@@ -1,7 +1,8 @@
 //! Contenders, references and tuning, on the GPU.
 
-use voxbench::measure::compare::{Comparison, Contender, Knob, Poses, Quantity, Reference, Tuning};
-use voxbench::session::Options;
+use voxbench::measure::compare::{Comparison, Contender, Knob, Poses, Quantity, Reference, Timing, Tuning};
+use voxbench::session::{Options, Session};
+use voxbench::strategy::Load;
 
 use crate::support::{Bench, Drive};
 
@@ -73,7 +74,8 @@ fn equal_error_finds_the_step_and_equal_memory_the_grid_of_the_other_side() {
     let (mut a, mut b) = (open(&bench, BALL, &["viewports.main.params.step=1.3"]), open(&bench, BALL, &[]));
     let tuning =
         Tuning::equalise([&mut a, &mut b], Some(&reference), &poses, Quantity::Error, Knob::Step).unwrap();
-    let [of_a, of_b] = [&mut a, &mut b].map(|side| reference.error_of(side, &poses).unwrap().psnr);
+    let [of_a, of_b] =
+        [&mut a, &mut b].map(|side| side.shoot(0).unwrap().picture.psnr(reference.picture(0).unwrap()));
     assert!(tuning.matched && (of_a - of_b).abs() <= 0.1, "{tuning:?}");
     assert!((tuning.closest.value - 1.3).abs() < 0.2, "{tuning:?}");
 
@@ -135,4 +137,44 @@ fn a_reference_is_drawn_by_the_strategy_that_its_type_names() {
     let mut session = bench.open(fields);
     assert!(*reference.picture(0).unwrap() != session.main());
     assert!(*reference.picture(0).unwrap() == session.set("viewports.main.strategy", "analytic").main());
+}
+
+#[test]
+fn sides_share_the_voxels_of_a_file_but_no_edit_of_them() {
+    let bench = bench();
+    let voxels = |side: &Contender| {
+        let slice = side.session().source("ball").unwrap().volume.slice(9).unwrap();
+        slice.at_size([32; 2].into()).bytes().as_ptr()
+    };
+    let paint =
+        "timeline.events=[{at: 1, paint: {volume: ball, origin: [0, 0, 0], size: [32, 32, 32], value: 0}}]";
+    let mut first = open(&bench, BALL, &[paint]);
+    let mut second = first.twin().unwrap();
+    assert_eq!(voxels(&first), voxels(&second));
+    let unpainted = open(&bench, BALL, &[]).shoot(0).unwrap().picture;
+    assert!(first.shoot(1).unwrap().picture != unpainted);
+    assert!(second.shoot(0).unwrap().picture == unpainted);
+    assert!(first.twin().unwrap().shoot(0).unwrap().picture == unpainted);
+}
+
+#[test]
+fn a_type_that_reads_piecewise_does_so_beside_and_after_one_that_read_the_whole() {
+    let bench = bench();
+    let (mut whole, mut bricks) = (bench.open(BALL), bench.document(BALL).unwrap());
+    bricks.assign("viewports.main.type=bricked").unwrap();
+    let beside = Session::open_beside(Some(&mut whole), &bricks, Options::default()).unwrap();
+    whole.restart(&bricks).unwrap();
+    assert!([beside, whole].iter().all(|session| session.source("ball").unwrap().load == Load::Piecewise));
+}
+
+#[test]
+fn times_from_the_clock_of_the_host_come_with_a_warning() {
+    let (bench, poses, mut options) = (bench(), Poses::at(0), Options::default());
+    options.gpu.no_optional_features = true;
+    let mut a = Contender::open(&bench.document(CUBE).unwrap(), None, options).unwrap();
+    let mut b = a.twin().unwrap();
+    let comparison = Comparison::draw([&mut a, &mut b], None, &poses).unwrap();
+    assert!(comparison.warnings.is_empty());
+    let timing = Timing::of([(); 3].map(|()| vec![1.0; 6]));
+    assert!(comparison.with(None, timing).warnings[0].contains("host's clock"));
 }

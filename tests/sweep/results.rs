@@ -90,3 +90,24 @@ fn the_shipped_experiment_is_valid() {
     check.current_dir(env!("CARGO_MANIFEST_DIR")).arg("examples/sweep/head.yaml");
     crate::program::Outcome::of(&mut check).succeeds();
 }
+
+#[test]
+fn a_factor_that_the_timeline_overrides_is_told() {
+    let bench = crate::slab("timeline: {events: [{at: 1, set: {device.budget: 2 MiB}}]}\n");
+    bench.experiment("device.budget: [1 MiB]\nviewports.main.params.step: [1]", "");
+    let said = bench.run("sweep experiment.yaml -o out").succeeds().stderr;
+    for text in [said, bench.text("out/report.html")] {
+        assert!(
+            text.contains("overrides the factor `device.budget`") && text.matches("overrides").count() == 1
+        );
+    }
+}
+
+#[test]
+fn pictures_that_would_not_fit_in_memory_are_refused_before_one_is_drawn() {
+    let bench = experiment(
+        "viewports.main.size: [[8192, 8192]]",
+        "set: {timeline.frames: 65}\nreference: {frames: 64}",
+    );
+    bench.run("sweep experiment.yaml -o out").fails(1, &["pictures would take 64.0 GiB"]);
+}

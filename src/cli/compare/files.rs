@@ -1,12 +1,13 @@
 //! The folder that `compare` fills.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
+use crate::files::write_atomically;
 use crate::measure::compare::flip;
-use crate::measure::output::{UNLESS_FORCED, check_unused, remove_earlier};
-use crate::{Error, Picture, Result};
+use crate::measure::output::{UNLESS_FORCED, check_unused, is_same, make_folder, remove_earlier};
+use crate::{Picture, Result};
 
 const FIGURES: &str = "compare.json";
 const PICTURES: [&str; 3] = ["a.png", "b.png", "reference.png"];
@@ -19,8 +20,7 @@ impl Files {
     /// Refuses a folder that holds one of the files, unless that is to be replaced and is none of the inputs.
     pub fn new(folder: &Path, replace: bool, inputs: &[&Path]) -> Result<Self> {
         let files = Self(folder.into());
-        let is_input =
-            |file: &PathBuf| inputs.iter().any(|input| input.canonicalize().ok() == file.canonicalize().ok());
+        let is_input = |file: &PathBuf| inputs.iter().any(|input| is_same(input, file));
         check_unused(folder, files.all().filter(is_input), "it is being compared, so name another folder")?;
         check_unused(folder, files.all().filter(|_| !replace), UNLESS_FORCED)?;
         Ok(files)
@@ -32,29 +32,14 @@ impl Files {
 
     /// Writes the colours that were compared, opaque. An earlier comparison goes whole.
     pub fn write(&self, json: &str, pictures: &[Picture]) -> Result<()> {
-        std::fs::create_dir_all(&self.0).map_err(|cause| Error::in_file(&self.0, cause))?;
+        make_folder(&self.0)?;
         remove_earlier(self.all())?;
-        self.create(FIGURES, |file| file.write_all(json.as_bytes()))?;
-        let maps = MAPS.into_iter().filter_map(|(name, a, b)| {
-            Some((
-                name,
-                flip(pictures.get(a)?, pictures.get(b).filter(|other| other.size == pictures[a].size)?)
-                    .picture(),
-            ))
-        });
-        let mut all = PICTURES.into_iter().zip(pictures.iter().cloned()).chain(maps);
-        all.try_for_each(|(name, picture)| self.create(name, |file| picture.write_png(file, Some([0.0; 3]))))
-    }
-
-    fn create(
-        &self,
-        name: &str,
-        fill: impl FnOnce(&mut BufWriter<File>) -> std::io::Result<()>,
-    ) -> Result<()> {
-        let path = self.0.join(name);
-        let written = File::create_new(&path)
-            .map(BufWriter::new)
-            .and_then(|mut file| fill(&mut file).and(file.flush()));
-        written.map_err(|cause| Error::in_file(&path, cause))
+        write_atomically(&self.0.join(FIGURES), json.as_bytes())?;
+        let save = |name: &str, picture: &Picture| picture.save(&self.0.join(name), Some([0.0; 3]));
+        PICTURES.par_iter().zip(pictures).try_for_each(|(name, picture)| save(name, picture))?;
+        MAPS.into_iter().try_for_each(|(name, a, b)| match (pictures.get(a), pictures.get(b)) {
+            (Some(a), Some(b)) if a.size == b.size => save(name, &flip(a, b).picture()),
+            _ => Ok(()),
+        })
     }
 }

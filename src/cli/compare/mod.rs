@@ -18,8 +18,9 @@ use super::{Context, console};
 use crate::measure::compare::{
     Comparison, Contender, ImageError, Poses, Reference, Timing, Tuning, as_in_png, read_picture,
 };
+use crate::measure::held::overridden;
 use crate::scene::Document;
-use crate::session::Options;
+use crate::session::{Options, Session};
 use crate::{Error, Picture, PictureFormat, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -40,7 +41,8 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let paths = [&*arguments.a, arguments.b.as_deref().unwrap_or(&arguments.a)];
     let files =
         arguments.output.as_deref().map(|folder| Files::new(folder, arguments.force, &paths)).transpose()?;
-    let outcome = match [read_picture(paths[0])?, read_picture(paths[1])?] {
+    let (a, b) = rayon::join(|| read_picture(paths[0]), || read_picture(paths[1]));
+    let outcome = match [a?, b?] {
         [None, None] => of_scenes(paths, arguments, context)?,
         pictures => of_pictures(paths, pictures, arguments, context)?,
     };
@@ -60,12 +62,18 @@ pub fn versioned(mut figures: Value) -> String {
     format!("{figures:#}\n")
 }
 
-/// A scene with the options of side 0 or 1.
-fn open_side(path: &Path, side: usize, arguments: &Arguments, context: &Context) -> Result<Contender> {
+/// A scene with the options of side 0 or 1, and with the voxels that the `other` side holds.
+fn open_side(
+    path: &Path,
+    side: usize,
+    other: Option<&mut Session>,
+    arguments: &Arguments,
+    context: &Context,
+) -> Result<Contender> {
     let (mut document, sides) = (open_scene(path, arguments, context)?, &arguments.sides);
     [&sides.set_a, &sides.set_b][side].iter().try_for_each(|assignment| document.assign(assignment))?;
     let viewport = sides.viewports.as_ref().map(|names| &*names[side]);
-    let mut contender = Contender::open(&document, viewport, options_of(side, sides, context))?;
+    let mut contender = Contender::open_beside(other, &document, viewport, options_of(side, sides, context))?;
     sides.strategies.iter().try_for_each(|names| contender.hold(&contender.key("strategy"), &names[side]))?;
     Ok(contender)
 }
@@ -104,11 +112,11 @@ fn of_pictures(
         let (picture, background) = match stored {
             Some(picture) => (picture, None),
             None => {
-                let mut contender = open_side(paths[side], side, arguments, context)?;
+                let mut contender = open_side(paths[side], side, None, arguments, context)?;
                 (contender.shoot(method.frame.unwrap_or(0))?.picture, contender.background())
             }
         };
-        if is_png[1 - side] && !is_png[side] { as_in_png(&picture, background) } else { Ok(picture) }
+        Ok(if is_png[1 - side] && !is_png[side] { as_in_png(&picture, background) } else { picture })
     };
     let pictures = stored.into_iter().enumerate().map(picture).collect::<Result<Vec<_>>>()?;
     let error = ImageError::between(&pictures[0], &pictures[1])?;
@@ -122,8 +130,8 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     equal.map_or(Ok(()), |(quantity, knob)| knob.check(quantity))?;
     let repeats = Some(method.repeats).filter(|&repeats| repeats > 0);
     repeats.map_or(Ok(()), Timing::check_repeats)?;
-    let (mut a, mut b) =
-        (open_side(paths[0], 0, arguments, context)?, open_side(paths[1], 1, arguments, context)?);
+    let mut a = open_side(paths[0], 0, None, arguments, context)?;
+    let mut b = open_side(paths[1], 1, Some(a.lend()), arguments, context)?;
     let poses =
         method.poses.map_or(Poses::at(method.frame.unwrap_or(0)), |count| Poses::spread(count, a.timeline()));
     b.check_fits(&a, &poses)?;
@@ -134,7 +142,8 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
         stage.set_message("drawing the reference");
         let side = match &method.reference_scene {
             Some(path) => {
-                Contender::open(&open_scene(path, arguments, context)?, None, context.options.clone())?
+                let document = open_scene(path, arguments, context)?;
+                Contender::open_beside(Some(a.lend()), &document, None, context.options.clone())?
             }
             None => a.twin()?,
         };
@@ -153,7 +162,14 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     let timing = repeats.map(|repeats| Timing::measure(&mut a, &mut b, &poses, repeats)).transpose()?;
     drop(stage);
 
-    let comparison = comparison.with(tuning, timing);
+    let mut comparison = comparison.with(tuning, timing);
+    let played = poses.frames().last().map_or(0, |frame| frame as usize + 1);
+    let Sides { set_a, set_b, .. } = &arguments.sides;
+    for (side, option, assignments) in [(&a, "--set-a", set_a), (&b, "--set-b", set_b)] {
+        let keys =
+            assignments.iter().filter_map(|text| Some((option.into(), text.split_once('=')?.0.trim())));
+        comparison.warnings.extend(overridden(side.timeline().commands().take(played).flatten(), keys));
+    }
     comparison.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
     let unmatched = comparison.tuning.iter().filter(|tuning| !tuning.matched).map(words::mismatch);
     let breach = poses.frames().zip(&comparison.difference.per_pose).find_map(|(frame, error)| {

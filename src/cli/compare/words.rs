@@ -1,9 +1,8 @@
 //! A comparison, for people.
 
-use serde_json::json;
-
 use crate::cli::console;
 use crate::measure::compare::{Comparison, Convergence, ImageError, Interval, Side, Speed, Timing, Tuning};
+use crate::measure::table::word;
 use crate::scene::Bytes;
 
 /// Along a path, each pose may give up another amount.
@@ -94,13 +93,8 @@ fn speed(timing: &Timing) -> String {
 
 fn tuned(tuning: &Tuning) -> String {
     let Tuning { key, closest, .. } = tuning;
-    let quantity = json!(tuning.equal);
-    format!(
-        "{key}={} gives B {:.3} times the {} of A",
-        closest.value,
-        closest.ratio,
-        quantity.as_str().unwrap_or_default()
-    )
+    let key = shlex::try_quote(key).unwrap_or_default();
+    format!("{key}={} gives B {:.3} times the {} of A", closest.value, closest.ratio, word(tuning.equal))
 }
 
 pub fn mismatch(tuning: &Tuning) -> String {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::deviation::Deviations;
 use super::{Contender, Convergence, Deviation, Poses, Quantity, Reference, Shot, Timing, Tuning};
+use crate::pacing::Clock;
 use crate::scene::Scene;
-use crate::strategy::State;
 use crate::{Picture, Result};
 
 /// An error must be this many dB above what the reference's last halving changed, or it is partly the reference's.
@@ -40,6 +40,8 @@ pub struct Side {
     pub adapter: String,
     /// That adapter's driver.
     pub driver: String,
+    /// The worst clock that timed one of its pictures.
+    pub clock: Clock,
     /// Its scene as the last frame had it, with what was automatic or tuned written out.
     pub resolved_scene: Option<Scene>,
     /// The BLAKE3 hash of each of its shader modules.
@@ -52,21 +54,16 @@ impl Side {
         if !self.strategies.is_empty() {
             self.uploaded_bytes += shot.uploaded_bytes;
         }
-        let drawn = status.strategy.unwrap_or_default();
         if let Some(named) = contender.refused_strategy() {
             warnings.insert(format!(
-                "`{named}` was refused, and `{drawn}` drew in its place: {}",
+                "`{named}` was refused, and `{}` drew in its place: {}",
+                shot.strategy,
                 status.notes.join("; ")
             ));
         }
-        self.strategies.insert(drawn);
-        self.losses.extend(
-            status
-                .verdict
-                .into_iter()
-                .filter(|verdict| verdict.state != State::Lossless)
-                .flat_map(|verdict| verdict.causes),
-        );
+        self.strategies.insert(shot.strategy.clone());
+        self.losses.extend(shot.losses.iter().cloned());
+        self.clock = self.clock.max(shot.clock);
         self.resident_bytes = self.resident_bytes.max(shot.resident_bytes);
         (self.render_type, self.step) = (status.plugin.name.clone(), shot.step);
         (self.scene, self.viewport) =
@@ -164,6 +161,9 @@ impl Comparison {
         if let Some(ratio) = ratio.filter(|ratio| ratio.ln().abs() > 2.0 * Quantity::Time.tolerance()) {
             self.warnings
                 .insert(format!("timed afresh, B takes {ratio:.2} times as long as A: the match was noise"));
+        }
+        if timing.is_some() {
+            self.warnings.extend(self.a.clock.max(self.b.clock).caveat().map(Into::into));
         }
         Self { tuning, timing, ..self }
     }

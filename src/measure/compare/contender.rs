@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 use super::Poses;
 use crate::measure::held::{Edits, hold};
+use crate::pacing::Clock;
 use crate::scene::{Command, Document, Scene, Timeline, Viewport};
 use crate::session::{Draw, Options, Row, Session, Setup, ViewportStatus};
+use crate::strategy::State;
 use crate::{Error, Picture, Result, suggest};
 
 /// A viewport with the whole budget of its scene, which is always drawn loaded, settled and at full quality.
@@ -33,11 +35,27 @@ pub struct Shot {
     pub uploaded_bytes: u64,
     /// The distance between its samples, which a coarse strategy makes longer than `params.step`.
     pub step: Option<f64>,
+    /// The strategy that drew it.
+    pub strategy: String,
+    /// Why it is not lossless, if it is not.
+    pub losses: Vec<String>,
+    /// The worst clock that timed it.
+    pub clock: Clock,
 }
 
 impl Contender {
     /// Opens a viewport of a scene, by default its first.
     pub fn open(document: &Document, viewport: Option<&str>, options: Options) -> Result<Self> {
+        Self::open_beside(None, document, viewport, options)
+    }
+
+    /// The same, with the voxels that another session holds already.
+    pub fn open_beside(
+        other: Option<&mut Session>,
+        document: &Document,
+        viewport: Option<&str>,
+        options: Options,
+    ) -> Result<Self> {
         let names = Scene::read(document)?.viewports.into_keys().collect::<Vec<_>>();
         let viewport = viewport.unwrap_or(&names[0]).to_owned();
         if !names.contains(&viewport) {
@@ -47,21 +65,34 @@ impl Contender {
         let mut alone = document.clone().without("timeline");
         let mut others = names.iter().filter(|name| **name != viewport);
         others.try_for_each(|name| alone.set(&format!("viewports.{name}"), Value::Null, None))?;
-        let contender = Self::start(alone, Timeline::read(document)?, viewport, options)?;
+        let contender = Self::start(other, alone, Timeline::read(document)?, viewport, options)?;
         Setup::new(document, contender.session.registry())?;
         Ok(contender)
     }
 
-    fn start(document: Document, timeline: Timeline, viewport: String, options: Options) -> Result<Self> {
-        let session = Session::open(&document, Options { interactive: false, ..options.clone() })?;
+    fn start(
+        other: Option<&mut Session>,
+        document: Document,
+        timeline: Timeline,
+        viewport: String,
+        options: Options,
+    ) -> Result<Self> {
+        let session =
+            Session::open_beside(other, &document, Options { interactive: false, ..options.clone() })?;
         let (to_come, held) = (Box::new(timeline.commands()), Edits::new());
         Ok(Self { document, timeline, viewport, options, held, session, to_come, played: 0 })
     }
 
     /// The same again, on a device of its own.
-    pub fn twin(&self) -> Result<Self> {
+    pub fn twin(&mut self) -> Result<Self> {
         let (timeline, options) = (self.timeline.clone(), self.options.clone());
-        let mut twin = Self::start(self.document.clone(), timeline, self.viewport.clone(), options)?;
+        let mut twin = Self::start(
+            Some(&mut self.session),
+            self.document.clone(),
+            timeline,
+            self.viewport.clone(),
+            options,
+        )?;
         twin.held.clone_from(&self.held);
         twin.restore_held()?;
         Ok(twin)
@@ -70,6 +101,11 @@ impl Contender {
     /// Its session.
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    /// Its session, to open another side [beside](Self::open_beside).
+    pub fn lend(&mut self) -> &mut Session {
+        &mut self.session
     }
 
     /// Its timeline.
@@ -123,9 +159,7 @@ impl Contender {
     }
 
     fn check_frame(&self, frame: u32) -> Result<()> {
-        let last = self.timeline.frames() - 1;
-        let cause = || format!("there is no frame {frame}: the timeline has frames 0 to {last}");
-        (frame <= last).then_some(()).ok_or_else(|| Error::in_file(self.document.path(), cause()))
+        self.timeline.check_frame(frame).map_err(|cause| Error::in_file(self.document.path(), cause))
     }
 
     /// The dotted key of something in the viewport, such as `params.step`.
@@ -148,11 +182,23 @@ impl Contender {
     /// Draws a frame of the timeline. Going forward is quickest.
     pub fn shoot(&mut self, frame: u32) -> Result<Shot> {
         let rows = self.settle(frame)?;
-        let (uploaded_bytes, step) =
-            (rows.iter().map(|row| row.uploaded_bytes).sum(), rows.last().and_then(|row| row.step));
-        let sets = self.session.status().sets;
-        let resident_bytes = sets.iter().filter(|set| set.claimed).map(|set| set.bytes).sum();
-        Ok(Shot { picture: self.session.picture(&self.viewport)?, resident_bytes, uploaded_bytes, step })
+        let ViewportStatus { strategy, verdict, .. } = self.status();
+        Ok(Shot {
+            picture: self.session.picture(&self.viewport)?,
+            resident_bytes: self.resident_bytes(),
+            uploaded_bytes: rows.iter().map(|row| row.uploaded_bytes).sum(),
+            step: rows.last().and_then(|row| row.step),
+            strategy: strategy.unwrap_or_default(),
+            losses: verdict
+                .filter(|verdict| verdict.state != State::Lossless)
+                .map_or(Vec::new(), |lossy| lossy.causes),
+            clock: rows.iter().map(|row| row.clock).max().unwrap_or_default(),
+        })
+    }
+
+    /// The bytes in the texture sets that the viewport claims now.
+    pub(super) fn resident_bytes(&self) -> u64 {
+        self.session.status().sets.iter().filter(|set| set.claimed).map(|set| set.bytes).sum()
     }
 
     /// Draws a frame until it is final, and returns the rows that this took.

@@ -38,14 +38,19 @@ impl<'a> Deviations<'a> {
         super::metrics::check_comparable(picture, truth)?;
         let error = self.poses.is_judged(frame).then(|| ImageError::between(picture, truth)).transpose()?;
         self.per_pose.extend(error);
+        let last = std::mem::take(&mut self.last_errors);
         let pairs = picture.pixels.par_iter().zip(&truth.pixels);
-        let errors: Vec<_> = pairs.map(|(a, b)| Vec3::from_slice(a) - Vec3::from_slice(b)).collect();
+        let errors = pairs.map(|(a, b)| Vec3::from_slice(a) - Vec3::from_slice(b));
         // A timeline may change the size.
-        if self.poses.is_follower(frame) && errors.len() == self.last_errors.len() {
-            let changes = errors.iter().zip(&self.last_errors).map(|(now, last)| now.distance_squared(*last));
-            self.squared_changes.push(changes.map(f64::from).sum::<f64>() / (3 * errors.len()) as f64);
+        if self.poses.is_follower(frame) && errors.len() == last.len() {
+            let changes: Vec<_> =
+                errors.clone().zip(last).map(|(now, last)| now.distance_squared(last)).collect();
+            let count = 3 * changes.len();
+            self.squared_changes.push(changes.into_iter().map(f64::from).sum::<f64>() / count as f64);
         }
-        self.last_errors = errors;
+        if self.poses.is_follower(frame + 1) {
+            self.last_errors = errors.collect();
+        }
         Ok(error)
     }
 

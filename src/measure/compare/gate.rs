@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{ImageError, Limits, as_in_png, read_picture};
+use crate::measure::table::word;
 use crate::measure::{Reproduction, Sought, StoredRun};
 use crate::session::{Frame, Row};
 use crate::strategy::EventKind;
@@ -105,7 +106,7 @@ impl Gate {
                 let (mut breaches, mut pair) = (self.growths([(then, &stored), (now, &frame)]), Vec::new());
                 if let Some((limits, file)) = self.pictures.zip(run.picture_file(stored.index, name)) {
                     let kept = read_picture(&file)?.expect("it is a PNG");
-                    pair = [kept, as_in_png(picture, fresh.scene().viewports[name].background)?]
+                    pair = [kept, as_in_png(picture, fresh.scene().viewports[name].background)]
                         .map(premultiplied)
                         .into();
                     match ImageError::between(&pair[0], &pair[1]) {
@@ -137,13 +138,8 @@ impl Gate {
     fn growths(&self, then_and_now: [(&Row, &Frame); 2]) -> Vec<String> {
         let breach = |(counter, percent): (&Counter, &f64)| {
             let [then, now] = then_and_now.map(|(row, frame)| counter.of(row, frame));
-            let name = serde_json::json!(counter);
-            (percent.is_finite() && now as f64 > then as f64 * (1.0 + percent / 100.0)).then(|| {
-                format!(
-                    "{} grew from {then} to {now}, by more than {percent}%",
-                    name.as_str().unwrap_or_default()
-                )
-            })
+            (percent.is_finite() && now as f64 > then as f64 * (1.0 + percent / 100.0))
+                .then(|| format!("{} grew from {then} to {now}, by more than {percent}%", word(counter)))
         };
         self.growth.iter().filter_map(breach).collect()
     }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::metrics::{check_comparable, rmse};
 use super::{Contender, ImageError, Poses};
 use crate::scene::Bytes;
 use crate::session::ViewportStatus;
-use crate::strategy::State;
 use crate::{Error, Picture, Result};
 
 /// The PSNR between two steps at which a reference counts as converged, unless another is asked for.
@@ -38,8 +39,8 @@ pub struct Convergence {
     pub halvings: Vec<Halving>,
     /// Whether the last one changed as little as was asked.
     pub converged: bool,
-    /// Why it is not lossless, if it is not.
-    pub losses: Vec<String>,
+    /// Why it is not lossless, if any of its pictures is not.
+    pub losses: IndexSet<String>,
 }
 
 /// The difference between the pictures at a step and at twice that step.
@@ -59,9 +60,16 @@ impl Reference {
         lift_limits(&mut contender)?;
         let step_key = contender.key("params.step");
         let first_step = contender.status().params.number("step").map(|step| step.min(FIRST_STEP));
+        let (mut strategy, mut losses) = (String::new(), IndexSet::new());
         let mut draw = |step: Option<f64>, frames: &mut dyn Iterator<Item = u32>| -> Result<BTreeMap<_, _>> {
             step.map_or(Ok(()), |step| contender.hold(&step_key, step))?;
-            frames.map(|frame| Ok((frame, contender.shoot(frame)?.picture))).collect()
+            let shoot = |frame| {
+                let shot = contender.shoot(frame)?;
+                strategy = shot.strategy;
+                losses.extend(shot.losses);
+                Ok((frame, shot.picture))
+            };
+            frames.map(shoot).collect()
         };
         let mut pictures = draw(first_step, &mut poses.frames())?;
 
@@ -81,10 +89,7 @@ impl Reference {
         }
         let last_step = halvings.last().map(|halving| halving.step);
         pictures.extend(draw(last_step, &mut poses.drawn().filter(|&frame| !poses.is_judged(frame)))?);
-        let status = contender.status();
-        let lossy = status.verdict.filter(|verdict| verdict.state != State::Lossless);
-        let (render_type, strategy) = (status.plugin.name.clone(), status.strategy.unwrap_or_default());
-        let losses = lossy.map(|verdict| verdict.causes).unwrap_or_default();
+        let render_type = contender.status().plugin.name.clone();
         Ok(Self { pictures, convergence: Convergence { render_type, strategy, halvings, converged, losses } })
     }
 
@@ -93,11 +98,13 @@ impl Reference {
         self.pictures.get(&frame).ok_or_else(|| Error::input(format!("the reference has no frame {frame}")))
     }
 
-    /// A contender's error, pooled over the poses.
-    pub fn error_of(&self, contender: &mut Contender, poses: &Poses) -> Result<ImageError> {
-        let error = |frame| ImageError::between(&contender.shoot(frame)?.picture, self.picture(frame)?);
-        Ok(ImageError::pooled(&poses.frames().map(error).collect::<Result<Vec<_>>>()?)
-            .expect("there is a pose"))
+    /// The root of a contender's mean squared error over the poses.
+    pub fn rmse_of(&self, contender: &mut Contender, poses: &Poses) -> Result<f64> {
+        let squared = poses.frames().map(|frame| {
+            let (picture, truth) = (contender.shoot(frame)?.picture, self.picture(frame)?);
+            check_comparable(&picture, truth).map(|()| rmse(picture.psnr(truth)).powi(2))
+        });
+        Ok((squared.sum::<Result<f64>>()? / poses.frames().len() as f64).sqrt())
     }
 }
 

@@ -61,7 +61,6 @@ impl Knob {
 
     /// Its key, its value now, and the lowest and highest that are tried.
     fn span(self, contender: &mut Contender, poses: &Poses) -> Result<(String, [f64; 3])> {
-        let bytes = most_bytes(contender, poses)? as f64;
         Ok(match self {
             Self::Step => {
                 let status = contender.status();
@@ -78,7 +77,10 @@ impl Knob {
                     sources.iter().map(|source| source.header().grid.dims.max_element()).max().unwrap_or(1);
                 ("device.max_edge".into(), [edge.min(session.profile().max_edge), 8, edge].map(f64::from))
             }
-            Self::Budget => ("device.budget".into(), [bytes.max(1.0), 1024.0, 256.0 * bytes]),
+            Self::Budget => {
+                let bytes = most_bytes(contender, poses)? as f64;
+                ("device.budget".into(), [bytes.max(1.0), 1024.0, 256.0 * bytes])
+            }
         })
     }
 
@@ -136,27 +138,14 @@ impl Tuning {
             }),
             Quantity::Error => {
                 let reference = reference.ok_or_else(|| Error::input("equal error needs a reference"))?;
-                Self::to_psnr(b, reference, poses, reference.error_of(a, poses)?.psnr, knob)
+                let target = reference.rmse_of(a, poses)?;
+                Self::towards(b, poses, quantity, knob, |b| Ok(ratio(reference.rmse_of(b, poses)?, target)))
             }
             Quantity::Memory => {
                 let target = most_bytes(a, poses)? as f64;
                 Self::towards(b, poses, quantity, knob, |b| Ok(ratio(most_bytes(b, poses)? as f64, target)))
             }
         }
-    }
-
-    /// Tunes a side until its PSNR against a reference is `psnr` dB.
-    pub fn to_psnr(
-        side: &mut Contender,
-        reference: &Reference,
-        poses: &Poses,
-        psnr: f64,
-        knob: Knob,
-    ) -> Result<Self> {
-        let target = 10f64.powf(psnr / -20.0);
-        Self::towards(side, poses, Quantity::Error, knob, |side| {
-            Ok(ratio(reference.error_of(side, poses)?.rmse(), target))
-        })
     }
 
     /// `measure` gives the side's quantity over its target.
@@ -192,5 +181,5 @@ impl Tuning {
 }
 
 fn most_bytes(side: &mut Contender, poses: &Poses) -> Result<u64> {
-    poses.frames().try_fold(0, |most, frame| Ok(side.shoot(frame)?.resident_bytes.max(most)))
+    poses.frames().try_fold(0, |most, frame| side.settle(frame).map(|_| side.resident_bytes().max(most)))
 }

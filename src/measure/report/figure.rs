@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::html::element;
+use crate::Result;
+use crate::files::{write_atomically, write_once};
+use crate::measure::output::{make_folder, remove_earlier};
 use crate::measure::run_folder::REPORT;
-use crate::measure::table::cell;
-use crate::measure::whole_file::{write_once, write_whole};
-use crate::{Error, Result};
 
 const STYLE: &str = include_str!("style.css");
 /// The table of a sweep or a what-if.
@@ -28,20 +26,6 @@ pub struct Report {
     title: String,
     body: String,
     figures: Vec<(String, Figure)>,
-}
-
-/// Lines of a CSV file.
-pub fn csv_rows(rows: impl IntoIterator<Item = Vec<Value>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row.into_iter().map(cell)).expect("rows are equally long");
-    }
-    String::from_utf8(writer.into_inner().expect("memory takes any text")).expect("cells are text")
-}
-
-/// The text of a CSV file.
-pub fn csv_text<S: AsRef<str>>(header: &[S], rows: impl IntoIterator<Item = Vec<Value>>) -> String {
-    csv_rows([header.iter().map(|name| name.as_ref().into()).collect()].into_iter().chain(rows))
 }
 
 /// The figures that an earlier report left in a folder, and no other file.
@@ -88,15 +72,14 @@ impl Report {
 
     /// Writes the page and its figures, in place of an earlier report's. A figure never replaces a user's file.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        for file in figures_in(folder) {
-            std::fs::remove_file(&file).map_err(|cause| Error::in_file(&file, cause))?;
-        }
+        remove_earlier(figures_in(folder))?;
+        make_folder(&folder.join(FIGURES))?;
         for (name, Figure { svg, csv }) in &self.figures {
             let path = folder.join(FIGURES).join(name);
             let [svg_file, csv_file] = ["svg", "csv"].map(|extension| path.with_extension(extension));
             if !svg_file.exists() && !csv_file.exists() {
-                write_once(&svg_file, &format!("{SIGNATURE}{svg}"))?;
-                write_once(&csv_file, csv)?;
+                write_once(&svg_file, format!("{SIGNATURE}{svg}").as_bytes())?;
+                write_once(&csv_file, csv.as_bytes())?;
             }
         }
         let page = format!(
@@ -106,6 +89,6 @@ impl Report {
             element("title", &self.title),
             self.body
         );
-        write_whole(&folder.join(REPORT), &page)
+        write_atomically(&folder.join(REPORT), page.as_bytes())
     }
 }

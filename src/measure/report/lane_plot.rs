@@ -4,9 +4,10 @@ use plotters::prelude::*;
 use serde_json::json;
 
 use super::axes::{self, COLORS, INK, LINE_HEIGHT};
-use super::figure::{Figure, csv_text};
+use super::figure::Figure;
 use super::lanes::{Lanes, Mark};
 use super::scale::Scale;
+use crate::measure::table::csv_text;
 use crate::scene::Bytes;
 use crate::strategy::EventKind;
 

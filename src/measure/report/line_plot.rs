@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::axes::{self, Area, Chart, Drawn, LINE_HEIGHT, Tooltip};
 use super::curve::{Curve, Point};
-use super::figure::{Figure, csv_text};
+use super::figure::Figure;
 use super::scale::Scale;
 use crate::measure::Distribution;
+use crate::measure::table::csv_text;
 
 const HEIGHT: u32 = 190;
 /// The scale takes in spikes and limits up to so many times what is usual, so that they cannot

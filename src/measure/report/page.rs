@@ -1,15 +1,15 @@
 //! The report of a replay.
 
-use serde::Serialize;
-
 use super::axes::{COLORS, INK};
 use super::curve::frames_per_bucket;
 use super::histogram::distribution_plot;
 use super::html::{details, element, table};
 use super::lane_plot::lane_figure;
 use super::line_plot::{Role, Series, Unit, line_figure};
+use super::scale::short;
 use super::thumbnail::gallery;
 use super::{Report, Thumbnail, Trace};
+use crate::measure::table::word;
 use crate::measure::{Distribution, Provenance, Summary};
 use crate::scene::Bytes;
 use crate::strategy::EventKind;
@@ -28,11 +28,6 @@ pub fn page(summary: &Summary, trace: &Trace, thumbnails: &[Thumbnail]) -> Repor
     pacing(&mut report, summary, trace);
     report.add(&[provenance(summary), events(trace)].concat());
     report
-}
-
-/// An enum's name in the other files of the run.
-pub fn word(variant: impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().into()
 }
 
 fn overview(summary: &Summary) -> String {
@@ -79,8 +74,7 @@ fn percentiles(summary: &Summary) -> String {
                     [min, p50, p90, p95, p99, max, mean].map(Some)
                 });
             let cells = values.into_iter().chain([first]);
-            let cells =
-                cells.map(|value| value.map_or("–".into(), |value| format!("{:.2}", value * factor)));
+            let cells = cells.map(|value| value.map_or("–".into(), |value| short(value * factor)));
             [name.into(), measure.into()].into_iter().chain(cells).collect()
         })
     });
@@ -154,7 +148,7 @@ fn forecasts(report: &mut Report, trace: &Trace) {
 
 /// Left out where no viewport had a target.
 fn pacing(report: &mut Report, summary: &Summary, trace: &Trace) {
-    let number = |value: Option<f64>| value.map_or("–".into(), |value| format!("{value:.2}"));
+    let number = |value: Option<f64>| value.map_or("–".into(), short);
     let rows = summary.viewports.iter().filter_map(|(name, viewport)| {
         let (target, mean) =
             (viewport.target?, |spread: Option<Distribution>| spread.map(|spread| spread.mean));

@@ -21,14 +21,14 @@ pub struct Thumbnail {
 }
 
 impl Thumbnail {
-    /// One for each viewport whose last frame was drawn and can still be read.
-    pub fn of_all(session: &mut Session) -> Vec<Self> {
+    /// Reads the last picture of each viewport whose last frame was drawn and can still be read, and shows it to `also`.
+    pub fn of_all(session: &mut Session, mut also: impl FnMut(&str, &Picture)) -> Vec<Self> {
         let status = session.status();
         let thumbnails = status.viewports.into_iter().filter_map(|(viewport, state)| {
             let caption = format!("{}, {}", state.plugin.name, state.strategy?);
-            let mut png = Vec::new();
-            let background = status.scene.viewports[&viewport].background;
-            shrunk(&session.picture(&viewport).ok()?).write_png(&mut png, background).ok()?;
+            let (picture, mut png) = (session.picture(&viewport).ok()?, Vec::new());
+            also(&viewport, &picture);
+            shrunk(&picture).write_png(&mut png, status.scene.viewports[&viewport].background).ok()?;
             Some(Self { viewport, caption, png: BASE64_STANDARD.encode(png) })
         });
         thumbnails.collect()

@@ -5,8 +5,9 @@ use plotters::prelude::*;
 use serde_json::json;
 
 use super::axes::{self, Area, COLORS, Drawn, INK, LINE_HEIGHT};
-use super::figure::{Figure, csv_text};
+use super::figure::Figure;
 use super::scale::{Scale, short};
+use crate::measure::table::csv_text;
 
 const HEIGHT: u32 = 280;
 

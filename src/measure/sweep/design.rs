@@ -1,9 +1,11 @@
 //! The factors of an experiment, and how its runs are numbered.
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::measure::held::Edits;
+use crate::measure::held::{Edits, overridden};
+use crate::scene::Timeline;
 
 /// Something that an experiment varies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +74,15 @@ impl Design {
 
     pub fn levels(&self, combination: u32) -> impl Iterator<Item = &Level> {
         self.factors.iter().zip(self.indices(combination)).map(|(factor, index)| &factor.levels[index])
+    }
+
+    /// A warning for each factor whose levels do not last through the timeline of a scene.
+    pub fn overridden_in(&self, scene: &Value) -> IndexSet<String> {
+        let keys = self.factors.iter().flat_map(|factor| {
+            let keys = factor.levels.iter().flat_map(|level| level.set.keys());
+            keys.map(|key| (format!("the factor `{}`", factor.name), key.as_str()))
+        });
+        overridden(Timeline::deserialize(&scene["timeline"]).unwrap_or_default().edits(), keys)
     }
 
     /// Such as `combination 3 (device.budget: 8 MiB, method: bricks)`.

@@ -102,6 +102,11 @@ impl Experiment {
         self.design.runs()
     }
 
+    /// Why its results may mislead.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.design.overridden_in(self.scene.tree()).into_iter()
+    }
+
     pub(super) fn path(&self) -> &Path {
         self.file.path()
     }

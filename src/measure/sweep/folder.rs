@@ -2,20 +2,22 @@
 //! number of processes can share the folder, and be killed, without a lock.
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use super::Experiment;
 use super::design::Design;
 use super::record::{Adapter, Record};
 use super::results::Results;
-use crate::measure::output::check_unused;
+use crate::files::{draft_beside, folder_of, write_atomically, write_once};
+use crate::measure::output::{check_unused, make_folder, unwritable};
 use crate::measure::report::figure::RESULTS;
 use crate::measure::run_folder::REPORT;
-use crate::measure::whole_file::{write_once, write_whole};
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -67,7 +69,8 @@ impl Folder {
         let unused = check_unused(path, files, "no sweep wrote it, so name another folder");
         if !path.join(MANIFEST).exists() {
             unused?;
-            write_once(&path.join(MANIFEST), &format!("{:#}\n", json!(manifest)))?;
+            make_folder(path)?;
+            write_once(&path.join(MANIFEST), format!("{:#}\n", json!(manifest)).as_bytes())?;
         }
         let mut folder = Self::open(path)?;
         folder.join(&manifest)?;
@@ -103,7 +106,7 @@ impl Folder {
         }
         if other.design.repeats > self.manifest.design.repeats {
             self.manifest.design.repeats = other.design.repeats;
-            write_whole(&self.path.join(MANIFEST), &format!("{:#}\n", json!(self.manifest)))?;
+            write_atomically(&self.path.join(MANIFEST), format!("{:#}\n", json!(self.manifest)).as_bytes())?;
         }
         Ok(())
     }
@@ -115,6 +118,13 @@ impl Folder {
 
     pub fn frames_file(&self, adapter: &Adapter, run: u32) -> PathBuf {
         self.file(adapter, run).with_extension("csv")
+    }
+
+    /// A hidden file for a run's frames, which stays behind if the process dies.
+    pub fn draft_frames(&self, adapter: &Adapter, run: u32) -> Result<NamedTempFile> {
+        let path = self.frames_file(adapter, run);
+        make_folder(folder_of(&path))?;
+        draft_beside(&path).map_err(|cause| unwritable(&path, cause))
     }
 
     /// How often each run was begun by a process that died in it, going by the drafts of its frames.
@@ -148,8 +158,10 @@ impl Folder {
         if self.record(adapter, *run)?.is_some_and(|earlier| earlier.error.is_none()) {
             return Ok(());
         }
+        let file = self.file(adapter, *run);
+        make_folder(folder_of(&file))?;
         frames(&self.frames_file(adapter, *run))?;
-        write_whole(&self.file(adapter, *run), &json!(record).to_string())
+        write_atomically(&file, json!(record).to_string().as_bytes())
     }
 
     fn records(&self) -> Result<impl Iterator<Item = Result<Record>>> {
@@ -177,8 +189,12 @@ impl Folder {
         })?;
         other.records()?.try_for_each(|record| {
             let record = record?;
-            let frames = std::fs::read_to_string(other.frames_file(&record.adapter, record.run));
-            self.store(&record, |file| frames.map_or(Ok(()), |frames| write_whole(file, &frames)))
+            let from = other.frames_file(&record.adapter, record.run);
+            self.store(&record, |file| match std::fs::read(&from) {
+                Ok(frames) => write_atomically(file, &frames),
+                Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+                Err(cause) => Err(Error::in_file(&from, cause)),
+            })
         })
     }
 }

@@ -12,18 +12,18 @@ mod results;
 mod runner;
 mod shard;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use experiment::Experiment;
 pub use shard::Shard;
 
+use super::output::unwritable;
 use super::report::figure::RESULTS;
 use super::run_folder::REPORT;
-use super::table::Table;
-use super::whole_file::{draft, publish, write_whole};
+use super::table::{Lines, Table};
+use crate::Result;
+use crate::files::write_atomically;
 use crate::session::{Options, Row};
-use crate::{Error, Result};
 use folder::Folder;
 use results::Results;
 use runner::Runner;
@@ -98,7 +98,7 @@ impl<'a> Sweep<'a> {
         left.sort_by_key(|run| deaths.get(run));
         left.reverse();
         let sweep = Self { folder, runner, shard, results, left };
-        write_whole(&sweep.table(), &sweep.results.table())?;
+        write_atomically(&sweep.table(), sweep.results.table().as_bytes())?;
         Ok(sweep)
     }
 
@@ -115,18 +115,16 @@ impl<'a> Sweep<'a> {
     pub fn step(&mut self) -> Result<Option<String>> {
         let Some(&run) = self.left.last() else { return Ok(None) };
         let path = self.folder.frames_file(&self.runner.adapter, run);
-        let frames = draft(&path)?;
-        let file = frames.as_file().try_clone().map_err(|cause| Error::in_file(&path, cause))?;
+        let frames = self.folder.draft_frames(&self.runner.adapter, run)?;
+        let file = frames.as_file().try_clone().map_err(|cause| unwritable(&path, cause))?;
         let mut table = Table::new(path, file, &Row::default())?;
         let record = self.runner.run(run, &self.results.inputs, &mut table)?;
-        self.folder.store(&record, |path| publish(frames, path))?;
+        self.folder.store(&record, |path| {
+            frames.persist(path).map(drop).map_err(|cause| unwritable(path, cause.error))
+        })?;
         self.left.pop();
 
-        let (table, lines) = (self.table(), self.results.lines(&record));
-        let appended = std::fs::File::options().append(true).open(&table);
-        appended
-            .and_then(|mut file| file.write_all(lines.as_bytes()))
-            .map_err(|cause| Error::in_file(&table, cause))?;
+        Lines::open(self.table())?.append(&self.results.lines(&record))?;
         let design = &self.results.design;
         let failure = record
             .error
@@ -152,7 +150,7 @@ pub fn merge(path: &Path, others: &[PathBuf]) -> Result<Standing> {
 
 fn write_up(folder: &Folder) -> Result<Standing> {
     let results = folder.results()?;
-    write_whole(&folder.path.join(RESULTS), &results.table())?;
+    write_atomically(&folder.path.join(RESULTS), results.table().as_bytes())?;
     page::page(&folder.manifest, &results).save(&folder.path)?;
     Ok(Standing::new(
         &results,

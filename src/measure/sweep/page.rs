@@ -40,6 +40,9 @@ pub fn page(manifest: &Manifest, results: &Results) -> Report {
     for name in results.changed.iter().take(MAX_ROWS) {
         report.add(&element("aside", &format!("The runs do not compare: {name} was not the same for all.")));
     }
+    for warning in design.overridden_in(&manifest.scene) {
+        report.add(&element("aside", &format!("Not every frame has its run's levels: {warning}.")));
+    }
     results.by_adapter().for_each(|(adapter, records)| part(&mut report, design, adapter, records));
 
     report.section("Provenance", "");
@@ -119,14 +122,14 @@ fn numbers(design: &Design, cells: &[Cell]) -> String {
     let header: Vec<&str> = ["#"].into_iter().chain(factors).chain(measures).collect();
     let rows = cells.iter().take(MAX_ROWS).map(|cell| {
         let number = |value: Option<f64>| value.map_or("–".into(), short);
-        let is_exact = cell.repeats.iter().all(|run| run.psnr.is_string());
+        let psnr = cell.median(|run| run.psnr.as_f64().or(run.psnr.is_string().then_some(f64::INFINITY)));
         let measures = [
             cell.viewport.into(),
             cell.repeats.len().to_string(),
             short(cell.time.p50),
             number(cell.median(|run| run.gpu_ms_p95)),
             number(cell.median(|run| run.flip)),
-            if is_exact { "∞".into() } else { number(cell.median(|run| run.psnr.as_f64())) },
+            if psnr.is_some_and(|psnr| !psnr.is_finite()) { "∞".into() } else { number(psnr) },
             Bytes(cell.repeats[0].peak_resident_bytes).to_string(),
             cell.repeats[0].strategies.clone(),
         ];

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::measure::compare::{CONVERGED_PSNR, Contender, Poses, Reference};
 use crate::measure::held::{Edits, edited, overlap};
 use crate::scene::{Document, Flaw, Scene, Timeline, require};
-use crate::session::Options;
+use crate::session::{Options, Session};
 
 const MAX_FRAMES: u32 = 64;
 /// References are kept for later combinations up to this size.
@@ -68,12 +68,13 @@ struct Kept {
 pub struct References(VecDeque<Kept>);
 
 impl References {
-    /// The reference of a viewport of a combination's scene.
+    /// The reference of a viewport of a combination's scene, whose voxels the session `beside` may hold.
     pub fn of(
         &mut self,
         spec: &ReferenceSpec,
         document: &Document,
         viewport: &str,
+        beside: &mut Session,
         options: &Options,
     ) -> Result<Rc<Reference>> {
         let document = spec.document(document)?;
@@ -81,7 +82,7 @@ impl References {
         if let Some(kept) = self.0.iter().find(|kept| kept.subject == subject) {
             return Ok(kept.reference.clone());
         }
-        let mut contender = Contender::open(&document, Some(viewport), options.clone())?;
+        let mut contender = Contender::open_beside(Some(beside), &document, Some(viewport), options.clone())?;
         let own = format!("viewports.{viewport}");
         let mut held = spec.set.iter().filter(|(key, _)| !overlap(key, "viewports") || overlap(key, &own));
         held.try_for_each(

@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 
 use super::design::Design;
 use super::record::{Adapter, Inputs, Measures, Record};
-use crate::measure::report::figure::{csv_rows, csv_text};
-use crate::measure::table::fields;
+use crate::measure::table::{csv_rows, csv_text, fields};
 
 const BEFORE_FACTORS: [&str; 2] = ["run", "combination"];
 const AFTER_FACTORS: [&str; 3] = ["repeat", "viewport", "status"];

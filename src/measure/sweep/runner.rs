@@ -72,19 +72,28 @@ impl<'a> Runner<'a> {
         let Experiment { design, warmup, reference: spec, .. } = self.experiment;
         let document = self.experiment.document(design.split(record.run).0)?;
         let mut play = match self.play.take() {
-            Some(mut play) => play.switch(&document).map(|()| play),
+            Some(mut play) => play.switch(document.clone()).map(|()| play),
             None => Playthrough::open(&document, self.options.clone()),
         }?;
         let provenance = Provenance::new(&play);
         record.inputs = inputs(&provenance, earlier)?;
+
+        // These come first, while the run holds nothing on the GPU, and refuse pictures that would not fit in memory.
+        let mut judged = IndexMap::new();
+        if let Some(spec) = spec {
+            for name in Vec::from_iter(play.session.scene().viewports.keys().cloned()) {
+                let reference =
+                    self.references.of(spec, &document, &name, &mut play.session, &self.options)?;
+                judged.insert(name, (reference, Vec::new()));
+            }
+        }
 
         (0..*warmup).try_for_each(|_| play.step().map(drop))?;
         play.rewind()?;
 
         let count = play.timeline.frames();
         let (mut tally, mut trace) = (Tally::new(count), Trace::new(count));
-        // Errors are worked out afterwards: a GPU that idles between frames lowers its clocks.
-        let (mut pictures, mut counts) = (IndexMap::<_, Vec<_>>::new(), IndexMap::new());
+        let mut counts = IndexMap::new();
         let compared = spec.as_ref().map(|spec| spec.frames(&play.timeline)).unwrap_or_default();
         for index in 0..count {
             let frame = play.step()?;
@@ -95,10 +104,10 @@ impl<'a> Runner<'a> {
             if let Some(problem) = frame.events.iter().find(|event| event.kind == EventKind::Problem) {
                 record.error.get_or_insert(format!("frame {}: {}", frame.index, problem.reason));
             }
-            if record.error.is_none() && compared.contains(&index) {
-                for Row { viewport, .. } in frame.rows {
-                    let picture = play.session.picture(&viewport)?;
-                    pictures.entry(viewport).or_default().push((index, picture));
+            // Errors are worked out afterwards: a GPU that idles between frames lowers its clocks.
+            for row in frame.rows.iter().filter(|_| record.error.is_none() && compared.contains(&index)) {
+                if let Some((_, pictures)) = judged.get_mut(&row.viewport) {
+                    pictures.push((index, play.session.picture(&row.viewport)?));
                 }
             }
         }
@@ -110,17 +119,14 @@ impl<'a> Runner<'a> {
             return Ok(());
         }
         if record.run <= PICTURED_RUNS.min(design.combinations()) {
-            record.thumbnails = Thumbnail::of_all(&mut play.session);
+            record.thumbnails = Thumbnail::of_all(&mut play.session, |_, _| ());
             record.traces =
                 trace.viewports.into_iter().map(|(name, times)| (name, (times.gpu, times.spread))).collect();
         }
-        // This frees the run's sets, to make room for the references'.
-        play.rewind()?;
-        for name in play.session.scene().viewports.keys() {
-            if let (Some(spec), Some(pictures)) = (spec, pictures.get(name)) {
-                let reference = self.references.of(spec, &document, name, &self.options)?;
-                judge(&mut record.viewports[name], pictures, &reference)?;
-            }
+        for (name, (reference, pictures)) in
+            judged.into_iter().filter(|(_, (_, pictures))| !pictures.is_empty())
+        {
+            judge(&mut record.viewports[&name], pictures, &reference)?;
         }
         self.play = Some(play);
         Ok(())
@@ -181,9 +187,9 @@ fn timed(counts: Measures, summary: &Summary, viewport: &str) -> Measures {
 }
 
 /// Adds a viewport's error against the reference.
-fn judge(measures: &mut Measures, pictures: &[(u32, Picture)], reference: &Reference) -> Result<()> {
-    let errors = pictures.iter().map(|(frame, picture)| {
-        let truth = reference.picture(*frame)?;
+fn judge(measures: &mut Measures, pictures: Vec<(u32, Picture)>, reference: &Reference) -> Result<()> {
+    let errors = pictures.into_iter().map(|(frame, picture)| {
+        let truth = reference.picture(frame)?;
         ImageError::between(&enlarged(picture, truth.size), truth)
     });
     let Some(error) = ImageError::pooled(&errors.collect::<Result<Vec<_>>>()?) else { return Ok(()) };

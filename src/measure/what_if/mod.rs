@@ -10,10 +10,10 @@ use serde_json::json;
 pub use outcome::{Outcome, ViewportOutcome};
 
 use super::held::{Edits, edited, hold};
-use super::output::{UNLESS_FORCED, check_unused};
+use super::output::{UNLESS_FORCED, check_unused, make_folder};
 use super::report::figure::RESULTS;
 use super::run_folder::REPORT;
-use super::whole_file::write_whole;
+use crate::files::write_atomically;
 use crate::scene::{Bytes, Document, Eviction, Timeline};
 use crate::session::{Options, Rehearsal};
 use crate::strategy::Abilities;
@@ -100,8 +100,9 @@ impl WhatIf {
             "scene_path": self.document.path().display().to_string(),
             "scene": self.document.tree(),
         });
-        write_whole(&folder.join(SETTINGS), &format!("{settings:#}\n"))?;
-        write_whole(&folder.join(RESULTS), &outcome::table(outcomes))?;
+        make_folder(folder)?;
+        write_atomically(&folder.join(SETTINGS), format!("{settings:#}\n").as_bytes())?;
+        write_atomically(&folder.join(RESULTS), outcome::table(outcomes).as_bytes())?;
         page::page(outcomes, &settings).save(folder)
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
-use crate::measure::report::figure::csv_text;
+use crate::measure::table::csv_text;
 use crate::scene::{Bytes, Eviction};
 use crate::session::{RehearsedFrame, RehearsedTurn};
 use crate::strategy::{EventKind, State};

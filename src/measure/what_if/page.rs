@@ -7,9 +7,9 @@ use super::{Outcome, ViewportOutcome};
 use crate::measure::report::Report;
 use crate::measure::report::figure::Figure;
 use crate::measure::report::html::{details, element, table};
-use crate::measure::report::page::word;
 use crate::measure::report::scale::{Scale, short};
 use crate::measure::report::xy_plot::{Axis, Dot, Dots, Look, xy_plot};
+use crate::measure::table::word;
 use crate::scene::Bytes;
 
 const MIB: f64 = 1024.0 * 1024.0;

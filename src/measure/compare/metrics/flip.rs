@@ -90,7 +90,8 @@ struct Tile {
 impl Tile {
     fn cut(picture: &Picture, columns: &Range<usize>, rows: &Range<usize>) -> Self {
         let widened = |range: &Range<usize>, count: u32| {
-            (range.start..range.end + 2 * MARGIN).map(move |at| (at.saturating_sub(MARGIN) as u32).min(count - 1))
+            (range.start..range.end + 2 * MARGIN)
+                .map(move |at| (at.saturating_sub(MARGIN) as u32).min(count - 1))
         };
         let mut colors = Vec::new();
         for y in widened(rows, picture.size.y) {

@@ -52,7 +52,7 @@ impl ImageError {
         let mean = |of: fn(&Self) -> f64| frames.iter().map(of).sum::<f64>() / frames.len() as f64;
         let largest = |of: fn(&Self) -> f64| frames.iter().map(of).reduce(f64::max);
         Some(Self {
-            psnr: -10.0 * mean(|frame| 10f64.powf(frame.psnr / -10.0)).log10(),
+            psnr: -10.0 * mean(|frame| frame.rmse().powi(2)).log10(),
             ssim: frames
                 .iter()
                 .map(|frame| frame.ssim)
@@ -66,8 +66,13 @@ impl ImageError {
 
     /// The root of the mean squared error.
     pub fn rmse(&self) -> f64 {
-        10f64.powf(self.psnr / -20.0)
+        rmse(self.psnr)
     }
+}
+
+/// The root of the mean squared error that has a PSNR.
+pub(super) fn rmse(psnr: f64) -> f64 {
+    10f64.powf(psnr / -20.0)
 }
 
 /// Refuses what the measures would give no meaningful number for.
