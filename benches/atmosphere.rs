@@ -5,6 +5,7 @@
 use clap::Parser;
 use serde_json::{Map, Value, json};
 use voxbench::Result;
+use voxbench::measure::Distribution;
 use voxbench::scene::{Command, Document};
 use voxbench::session::{Draw, Options, Row, Session};
 
@@ -70,9 +71,8 @@ fn frames(session: &mut Session, commands: impl Iterator<Item = Command>) -> Res
 }
 
 fn median(frames: &[Vec<Row>], viewport: usize, figure: fn(&Row) -> f64) -> f64 {
-    let mut figures: Vec<_> = frames.iter().map(|rows| figure(&rows[viewport])).collect();
-    figures.sort_by(f64::total_cmp);
-    figures[figures.len() / 2]
+    let figures = frames.iter().map(|rows| figure(&rows[viewport]));
+    Distribution::of(figures.collect()).expect("there are frames").p50
 }
 
 fn main() -> Result<()> {

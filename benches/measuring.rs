@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use serde_json::json;
 use voxbench::gpu::GpuOptions;
-use voxbench::measure::{Distribution, Provenance, Replay, RunFolder};
+use voxbench::measure::compare::Interval;
+use voxbench::measure::{Provenance, Replay, RunFolder};
 use voxbench::scene::{Document, Timeline};
 use voxbench::session::{Draw, Frame, Options, Session};
 
@@ -27,18 +28,11 @@ struct Arguments {
     #[arg(long, default_value_t = 0.5)]
     step: f64,
     /// The frames of one orbit.
-    #[arg(long, default_value_t = 1000)]
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(16..=1000))]
     frames: u32,
     /// Passed by `cargo bench`.
     #[arg(long, hide = true)]
     bench: bool,
-}
-
-/// The median and its 95% confidence interval, which the ranks give whatever the distribution.
-fn median(mut values: Vec<f64>) -> [f64; 3] {
-    values.sort_by(f64::total_cmp);
-    let (middle, reach) = (values.len() / 2, (0.98 * (values.len() as f64).sqrt()).ceil() as usize);
-    [middle, middle.saturating_sub(reach), (middle + reach).min(values.len() - 1)].map(|rank| values[rank])
 }
 
 /// One frame on one side, in milliseconds.
@@ -94,14 +88,16 @@ fn main() -> Result<()> {
             "timeline": {"frames": frames, "events": [{"until": frames, "orbit": 360}]},
         });
         let (times, adapter) = times(&Document::parse(&scene.to_string(), "measuring".as_ref())?)?;
-        let column = |value: fn([Took; 3]) -> f64| times.iter().copied().map(value).collect::<Vec<_>>();
-        let frame_ms = Distribution::of(column(|[_, bare, _]| bare.whole)).context("too few frames")?.p50;
-        let [added_ms, ..] = median(column(|[measured, bare, _]| measured.between - bare.between));
+        let column = |value: fn([Took; 3]) -> f64| {
+            Interval::of(times.iter().copied().map(value).collect()).context("too few frames")
+        };
+        let frame_ms = column(|[_, bare, _]| bare.whole)?.median;
+        let added_ms = column(|[measured, bare, _]| measured.between - bare.between)?.median;
         let [added, noise] = [
-            column(|[measured, bare, _]| measured.whole / bare.whole),
-            column(|[_, bare, again]| again.whole / bare.whole),
+            column(|[measured, bare, _]| measured.whole / bare.whole)?,
+            column(|[_, bare, again]| again.whole / bare.whole)?,
         ]
-        .map(|ratios| median(ratios).map(|ratio| 100.0 * (ratio - 1.0)))
+        .map(|Interval { median, low, high }| [median, low, high].map(|ratio| 100.0 * (ratio - 1.0)))
         .map(|[middle, low, high]| format!("{middle:+.2}% ({low:+.2} to {high:+.2})"));
         let records = format!("{:.0} µs, {:+.2}%", added_ms * 1e3, 100.0 * added_ms / frame_ms);
         println!("| {size}² | {frame_ms:.3} ms | {records} | {added} | {noise} | {adapter} |");
