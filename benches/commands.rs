@@ -87,10 +87,15 @@ fn main() -> Result<()> {
         let half = format!("viewports.main.size=[{},{}]", width / 2, height / 2);
         let arguments = arguments.replace("HALF", &half).replace("COARSE", &format!("{STEP}=2"));
         _ = std::fs::remove_dir_all(folder.path().join("out"));
-        let (mut command, start) = (Command::new(&program), Instant::now());
-        let used =
-            command.args(arguments.split(' ')).current_dir(&folder).stdout(Stdio::null()).spawn()?.wait4()?;
-        ensure!(used.status.success(), "`{arguments}` ended with {}", used.status);
+        let (mut command, log) = (Command::new(&program), folder.path().join("log"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(&folder)
+            .stdout(Stdio::null())
+            .stderr(File::create(&log)?);
+        let start = Instant::now();
+        let used = command.spawn()?.wait4()?;
+        ensure!(used.status.success(), "`{arguments}`: {}\n{}", used.status, std::fs::read_to_string(log)?);
         Ok((start.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / f64::from(1 << 20)))
     };
     // These also fill the driver's cache of shaders.

@@ -53,7 +53,7 @@ pub fn checked(
     context: &Context,
     mut then: impl FnMut(&Setup) -> Result<()>,
 ) -> Result<Experiment> {
-    let experiment = Experiment::read(file, |scene| context.edit(scene))?;
+    let mut experiment = Experiment::read(file, |scene| context.edit(scene))?;
     let bar = console::progress_bar("check", experiment.combinations(), "combinations");
     experiment.check(&context.options.locations, |setup| then(setup).map(|()| bar.inc(1)))?;
     drop(bar);

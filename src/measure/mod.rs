@@ -19,6 +19,7 @@ mod sweep;
 pub(crate) mod table;
 mod timings;
 mod what_if;
+mod whole_volumes;
 
 pub use crate::distribution::Distribution;
 pub use holding::{Forecast, Holding};
@@ -30,3 +31,4 @@ pub use stored_run::{SceneFile, StoredRun};
 pub use summary::{FirstFrame, Summary, Totals, ViewportSummary};
 pub use sweep::{Experiment, Shard, Standing, Sweep, merge};
 pub use what_if::{Outcome, ViewportOutcome, WhatIf};
+pub use whole_volumes::WholeVolumes;

@@ -50,6 +50,8 @@ pub struct VolumeSpec {
     pub reduction: Option<Statistic>,
     /// Keeps the voxels on the GPU while no viewport draws them.
     pub pin: bool,
+    /// Reads it into host memory even for a type that could read it piece by piece.
+    pub whole: bool,
     /// Scripts the arrival of the slices.
     pub stream: Option<Stream>,
     /// Where it lies in the atmosphere, and what goes with it.
@@ -135,8 +137,8 @@ impl VolumeSpec {
 
     /// Whether both describe the same voxels arriving in the same way.
     pub fn same_data(&self, other: &Self) -> bool {
-        let Self { time, reduction, pin, .. } = *self;
-        *self == Self { time, reduction, pin, weather: self.weather.clone(), ..other.clone() }
+        let Self { time, reduction, pin, whole, .. } = *self;
+        *self == Self { time, reduction, pin, whole, weather: self.weather.clone(), ..other.clone() }
     }
 
     /// Says which channel is read, where the file has several and none is named.

@@ -166,9 +166,9 @@ impl Setup {
     }
 
     /// Whether every viewport on a volume reads it piece by piece, and can.
-    pub(super) fn is_piecewise(&self, volume: &str) -> bool {
+    pub fn is_piecewise(&self, volume: &str) -> bool {
         let Opened { reader, spec, .. } = &self.volumes[volume];
-        let can = reader.pieces().is_some() && spec.stream.is_none();
+        let can = reader.pieces().is_some() && spec.stream.is_none() && !spec.whole;
         can && self.readers_of(volume).all(|resolved| resolved.plugin.manifest.piecewise)
     }
 

@@ -150,3 +150,19 @@ fn a_tuned_key_is_quoted_for_the_shell() {
     let printed = bench.run("compare scene.yaml scene.yaml --repeats 0 --equal error").succeeds().stdout;
     assert!(printed.contains("'viewports.my view.params.step'=0.5 "), "{printed}");
 }
+
+#[test]
+fn a_type_that_reads_piecewise_gets_the_automatic_transfer_function_of_the_other_side() {
+    let bench = slab("");
+    bench.write(
+        "head.yaml",
+        "volumes: {head: {generate: phantom, dims: [40, 40, 40]}}\nviewports: {main: {size: [8, 8]}}",
+    );
+    let transfers = |sides: &str| {
+        let found = bench.run(&format!("compare head.yaml --repeats 0 --json {sides}")).json();
+        ["a", "b"].map(|side| found[side]["resolved_scene"]["viewports"]["main"]["transfer"].clone())
+    };
+    let [bricks, grid] = transfers("--set-a viewports.main.type=bricked");
+    assert_eq!(bricks, grid);
+    assert_ne!(transfers("head.yaml --set viewports.main.type=bricked")[0], grid);
+}

@@ -111,3 +111,19 @@ fn pictures_that_would_not_fit_in_memory_are_refused_before_one_is_drawn() {
     );
     bench.run("sweep experiment.yaml -o out").fails(1, &["pictures would take 64.0 GiB"]);
 }
+
+#[test]
+fn a_type_that_reads_piecewise_has_the_automatic_transfer_function_of_its_reference() {
+    let bench = experiment(
+        "viewports.main.type: [bricked]",
+        "reference: {frames: 1, set: {viewports.main.type: dvr}}",
+    );
+    let volumes = "volumes: {head: {generate: phantom, dims: [40, 40, 40]}}\ntimeline: {frames: 2}";
+    bench.write(
+        "scene.yaml",
+        format!("{volumes}\nviewports: {{main: {{size: [16, 16], params: {{step: 0.1}}}}}}"),
+    );
+    bench.run("sweep experiment.yaml -o out").succeeds();
+    let psnr = number(&bench.csv("out/results.csv")[0], "psnr");
+    assert!(psnr > 55.0, "{psnr}");
+}

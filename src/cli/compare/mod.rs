@@ -15,6 +15,7 @@ use arguments::Sides;
 pub use files::Files;
 
 use super::{Context, console};
+use crate::measure::WholeVolumes;
 use crate::measure::compare::{
     Comparison, Contender, ImageError, Poses, Reference, Timing, Tuning, as_in_png, read_picture,
 };
@@ -62,20 +63,52 @@ pub fn versioned(mut figures: Value) -> String {
     format!("{figures:#}\n")
 }
 
-/// A scene with the options of side 0 or 1, and with the voxels that the `other` side holds.
-fn open_side(
-    path: &Path,
+/// The scene of side 0 or 1. `whole` hears which of its volumes it holds.
+fn scene_of(
     side: usize,
-    other: Option<&mut Session>,
+    path: &Path,
+    whole: &mut WholeVolumes,
     arguments: &Arguments,
     context: &Context,
-) -> Result<Contender> {
+) -> Result<Document> {
     let (mut document, sides) = (open_scene(path, arguments, context)?, &arguments.sides);
     [&sides.set_a, &sides.set_b][side].iter().try_for_each(|assignment| document.assign(assignment))?;
+    whole.add_document(&document, &options_of(side, sides, context).locations).map(|()| document)
+}
+
+/// Opens that scene, with the voxels that the `other` side has read.
+fn open_side(
+    side: usize,
+    document: &Document,
+    other: Option<&mut Session>,
+    sides: &Sides,
+    context: &Context,
+) -> Result<Contender> {
     let viewport = sides.viewports.as_ref().map(|names| &*names[side]);
-    let mut contender = Contender::open_beside(other, &document, viewport, options_of(side, sides, context))?;
+    let mut contender = Contender::open_beside(other, document, viewport, options_of(side, sides, context))?;
     sides.strategies.iter().try_for_each(|names| contender.hold(&contender.key("strategy"), &names[side]))?;
     Ok(contender)
+}
+
+/// Opens both sides, and reads the scene of the reference if one is named. All read their volumes alike.
+fn open_sides(
+    paths: [&Path; 2],
+    arguments: &Arguments,
+    context: &Context,
+) -> Result<([Contender; 2], Option<Document>)> {
+    let mut whole = WholeVolumes::default();
+    let mut of_a = scene_of(0, paths[0], &mut whole, arguments, context)?;
+    let mut of_b = scene_of(1, paths[1], &mut whole, arguments, context)?;
+    let reference = arguments.method.reference_scene.as_ref();
+    let mut reference = reference.map(|path| open_scene(path, arguments, context)).transpose()?;
+    reference.iter().try_for_each(|document| whole.add_document(document, &context.options.locations))?;
+    [&mut of_a, &mut of_b]
+        .into_iter()
+        .chain(&mut reference)
+        .try_for_each(|document| whole.apply(document))?;
+    let mut a = open_side(0, &of_a, None, &arguments.sides, context)?;
+    let b = open_side(1, &of_b, Some(a.lend()), &arguments.sides, context)?;
+    Ok(([a, b], reference))
 }
 
 fn open_scene(path: &Path, arguments: &Arguments, context: &Context) -> Result<Document> {
@@ -112,7 +145,11 @@ fn of_pictures(
         let (picture, background) = match stored {
             Some(picture) => (picture, None),
             None => {
-                let mut contender = open_side(paths[side], side, None, arguments, context)?;
+                // The viewports that are left out decide how `render` reads a volume.
+                let mut whole = WholeVolumes::default();
+                let mut document = scene_of(side, paths[side], &mut whole, arguments, context)?;
+                whole.apply(&mut document)?;
+                let mut contender = open_side(side, &document, None, &arguments.sides, context)?;
                 (contender.shoot(method.frame.unwrap_or(0))?.picture, contender.background())
             }
         };
@@ -130,8 +167,7 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     equal.map_or(Ok(()), |(quantity, knob)| knob.check(quantity))?;
     let repeats = Some(method.repeats).filter(|&repeats| repeats > 0);
     repeats.map_or(Ok(()), Timing::check_repeats)?;
-    let mut a = open_side(paths[0], 0, None, arguments, context)?;
-    let mut b = open_side(paths[1], 1, Some(a.lend()), arguments, context)?;
+    let ([mut a, mut b], reference_scene) = open_sides(paths, arguments, context)?;
     let poses =
         method.poses.map_or(Poses::at(method.frame.unwrap_or(0)), |count| Poses::spread(count, a.timeline()));
     b.check_fits(&a, &poses)?;
@@ -140,10 +176,9 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
     stage.enable_steady_tick(Duration::from_millis(250));
     let reference = method.wants_reference().then(|| {
         stage.set_message("drawing the reference");
-        let side = match &method.reference_scene {
-            Some(path) => {
-                let document = open_scene(path, arguments, context)?;
-                Contender::open_beside(Some(a.lend()), &document, None, context.options.clone())?
+        let side = match &reference_scene {
+            Some(document) => {
+                Contender::open_beside(Some(a.lend()), document, None, context.options.clone())?
             }
             None => a.twin()?,
         };

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::design::{Design, Factor, Level};
 use super::reference::ReferenceSpec;
 use super::results::is_column;
-use crate::measure::Method;
 use crate::measure::held::{Edits, edited, overlap};
+use crate::measure::{Method, WholeVolumes};
 use crate::plugin::{Locations, Registry};
 use crate::scene::{Document, Flaw, below, built_in_scenes, read_value, require};
 use crate::session::Setup;
@@ -46,6 +46,8 @@ pub struct Experiment {
     /// Frames that are drawn and forgotten before each run.
     pub(super) warmup: u32,
     pub(super) reference: Option<ReferenceSpec>,
+    /// Those that any combination or reference holds, once it is checked.
+    whole: WholeVolumes,
 }
 
 impl Experiment {
@@ -89,7 +91,14 @@ impl Experiment {
         if scene.tree().get("timeline").is_none() {
             scene.set("timeline.frames", STILL_FRAMES.into(), None)?;
         }
-        Ok(Self { file, scene, design, warmup: warmup.unwrap_or(Method::default().warmup), reference })
+        Ok(Self {
+            file,
+            scene,
+            design,
+            warmup: warmup.unwrap_or(Method::default().warmup),
+            reference,
+            whole: WholeVolumes::default(),
+        })
     }
 
     /// How many combinations it has.
@@ -117,28 +126,37 @@ impl Experiment {
         blake3::hash(content.to_string().as_bytes()).to_string()
     }
 
+    /// The scene that a combination's runs play.
     pub(super) fn document(&self, combination: u32) -> Result<Document> {
+        let mut document = self.with_levels(combination)?;
+        self.whole.apply(&mut document).map(|()| document)
+    }
+
+    fn with_levels(&self, combination: u32) -> Result<Document> {
         edited(&self.scene, self.design.levels(combination).flat_map(|level| &level.set))
     }
 
     /// Checks the scene of every combination, and its reference, and hands each to `then`. It needs no GPU.
-    pub fn check(&self, locations: &Locations, mut then: impl FnMut(&Setup) -> Result<()>) -> Result<()> {
+    pub fn check(&mut self, locations: &Locations, mut then: impl FnMut(&Setup) -> Result<()>) -> Result<()> {
         let registry = Registry::load(&locations.clone().for_scene(&self.scene))?;
-        let mut earlier = None;
+        let (mut earlier, mut whole) = (None, WholeVolumes::default());
         for combination in 1..=self.combinations() {
             let blame = |cause| self.blame(combination, cause);
-            let document = self.document(combination).map_err(blame)?;
+            let document = self.with_levels(combination).map_err(blame)?;
             let setup = Setup::succeeding(earlier.as_ref(), &document, &registry).map_err(blame)?;
             then(&setup).map_err(blame)?;
+            whole.add(&setup);
             if let Some(reference) = &self.reference {
                 let checked = reference
                     .document(&document)
-                    .and_then(|document| Setup::succeeding(Some(&setup), &document, &registry));
+                    .and_then(|document| Setup::succeeding(Some(&setup), &document, &registry))
+                    .map(|setup| whole.add(&setup));
                 let place = self.design.describe(combination);
                 checked.map_err(|cause| self.file.error("reference", format!("for {place}: {cause}")))?;
             }
             earlier = Some(setup);
         }
+        self.whole = whole;
         Ok(())
     }
 
