@@ -50,10 +50,11 @@ fn made_whole(part: Value) -> Value {
         scene["viewports"] = json!({"main": {}});
     }
     if scene.get("volumes").is_none() {
-        let mut names = texts_under("volume", &scene);
-        names.extend((names.is_empty() && !is_complete).then_some("scan"));
-        scene["volumes"] =
-            names.iter().map(|name| (*name, json!({"path": format!("{name}.nrrd")}))).collect();
+        // A `.npy` stand-in holds 0 and 1, which suits labels and weights too.
+        let named = texts_under("volume", &scene).into_iter().map(|name| (name, format!("{name}.npy")));
+        let mut files: Vec<_> = named.collect();
+        files.extend((files.is_empty() && !is_complete).then(|| ("scan", "scan.nrrd".into())));
+        scene["volumes"] = files.into_iter().map(|(name, file)| (name, json!({"path": file}))).collect();
     }
     scene
 }
