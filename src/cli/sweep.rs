@@ -73,8 +73,11 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
         Ok(())
     });
     drop(bar);
-    let standing = sweep.finish();
-    let told = standing.and_then(|standing| tell(&standing));
+    let (device_failed, standing) = (sweep.device_failed(), sweep.finish());
+    let told = standing.and_then(|standing| tell(&standing)).map_err(|error| match error {
+        Error::Failed(flaw) if device_failed => Error::Gpu(flaw),
+        other => other,
+    });
     if ended == Err(Error::Cancelled) {
         console::say("interrupted: the finished runs are kept, and the same command goes on from here");
     }

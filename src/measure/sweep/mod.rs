@@ -111,6 +111,11 @@ impl<'a> Sweep<'a> {
         self.left.len()
     }
 
+    /// Whether a device has failed in one of this process's runs.
+    pub fn device_failed(&self) -> bool {
+        self.runner.device_failed
+    }
+
     /// Makes and stores the next run, if one is left. Returns what to tell the user if it failed.
     pub fn step(&mut self) -> Result<Option<String>> {
         let Some(&run) = self.left.last() else { return Ok(None) };

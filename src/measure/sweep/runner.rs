@@ -27,6 +27,8 @@ pub struct Runner<'a> {
     experiment: &'a Experiment,
     options: Options,
     pub adapter: Adapter,
+    /// Whether a run has failed by its device.
+    pub device_failed: bool,
     /// Dropped after a failure, which may have been the device's.
     play: Option<Playthrough>,
     references: References,
@@ -43,7 +45,14 @@ impl<'a> Runner<'a> {
             driver: report.driver,
             gpus: gpus.len(),
         };
-        Ok(Self { experiment, options, adapter, play: None, references: References::default() })
+        Ok(Self {
+            experiment,
+            options,
+            adapter,
+            device_failed: false,
+            play: None,
+            references: References::default(),
+        })
     }
 
     /// Carries out a run and writes its frames. Its failure goes into the record; it is an error only
@@ -63,7 +72,10 @@ impl<'a> Runner<'a> {
         match ended.unwrap_or_else(|_| Err(Error::input("voxbench or a render type panicked"))) {
             Ok(()) => {}
             Err(stop @ (Error::Cancelled | Error::Failed(_))) => return Err(stop),
-            Err(cause) => record.error = Some(cause.to_string()),
+            Err(cause) => {
+                self.device_failed |= matches!(cause, Error::Gpu(_));
+                record.error = Some(cause.to_string());
+            }
         }
         Ok(record)
     }
