@@ -1,17 +1,16 @@
-//! Choosing an adapter, opening it, and catching its errors.
+//! Opening a device, and catching its errors.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
-use serde::Serialize;
 use wgpu::{DeviceType, Features};
 
-use super::Losses;
+use super::adapter::{label, new_instance, usable_adapters};
 use super::timing::Stopwatch;
-use crate::strategy::Abilities;
+use super::{AdapterReport, Losses};
 use crate::{Error, Result, suggest};
 
-const GIB: u64 = 1 << 30;
 const OPTIONAL_FEATURES: Features =
     Features::TIMESTAMP_QUERY.union(Features::TEXTURE_FORMAT_16BIT_NORM).union(Features::FLOAT32_FILTERABLE);
 
@@ -28,86 +27,8 @@ pub struct GpuOptions {
     pub submission_ms: Option<f64>,
     /// When to lose a device on purpose.
     pub losses: Losses,
-}
-
-/// An adapter and its limits.
-#[derive(Clone, Debug, Serialize)]
-pub struct AdapterReport {
-    /// Its name.
-    pub name: String,
-    /// The graphics API.
-    pub backend: &'static str,
-    /// Discrete, integrated, virtual, software or other.
-    pub class: &'static str,
-    /// The driver and its version.
-    pub driver: String,
-    /// Whether it can time its own work.
-    pub timestamps: bool,
-    /// Its texture limits.
-    #[serde(flatten)]
-    pub abilities: Abilities,
-}
-
-impl AdapterReport {
-    fn new(adapter: &wgpu::Adapter, features: Features) -> Self {
-        let info = adapter.get_info();
-        let (class, memory) = match info.device_type {
-            DeviceType::DiscreteGpu => ("discrete", 8 * GIB),
-            DeviceType::IntegratedGpu => ("integrated", 2 * GIB),
-            DeviceType::VirtualGpu => ("virtual", 2 * GIB),
-            DeviceType::Cpu => ("software", 2 * GIB),
-            DeviceType::Other => ("other", 2 * GIB),
-        };
-        Self {
-            name: info.name,
-            backend: info.backend.to_str(),
-            class,
-            driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-            timestamps: features.contains(Features::TIMESTAMP_QUERY),
-            abilities: Abilities {
-                max_edge: adapter.limits().max_texture_dimension_3d,
-                memory,
-                filters_16_bit: features.contains(Features::TEXTURE_FORMAT_16BIT_NORM),
-                filters_f32: features.contains(Features::FLOAT32_FILTERABLE),
-            },
-        }
-    }
-
-    /// Whether it runs on the CPU.
-    pub fn is_software(&self) -> bool {
-        self.class == "software"
-    }
-}
-
-fn label(adapter: &wgpu::Adapter) -> String {
-    format!("{} {}", adapter.get_info().name, adapter.get_info().backend)
-}
-
-/// Fastest class first.
-fn usable_adapters() -> Result<Vec<wgpu::Adapter>> {
-    // Validation layers would change the timings, so only the environment turns them on.
-    let descriptor = wgpu::InstanceDescriptor {
-        backends: wgpu::Backends::PRIMARY,
-        flags: wgpu::InstanceFlags::empty(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
-    let instance = wgpu::Instance::new(descriptor.with_env());
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-    let classes =
-        [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other];
-    adapters.sort_by_key(|adapter| {
-        classes.iter().position(|&class| class == adapter.get_info().device_type).unwrap_or(classes.len())
-    });
-    if adapters.is_empty() {
-        let advice = "install a Vulkan, Metal or DX12 driver (on Debian, mesa-vulkan-drivers has one that needs no GPU)";
-        return Err(Error::Gpu(format!("no GPU adapter was found; {advice}")));
-    }
-    Ok(adapters)
-}
-
-/// Every usable adapter, the default one first.
-pub fn adapters() -> Result<Vec<AdapterReport>> {
-    Ok(usable_adapters()?.iter().map(|adapter| AdapterReport::new(adapter, adapter.features())).collect())
+    /// The instance that is to count the devices' objects. Otherwise each opening has its own.
+    pub instance: Option<wgpu::Instance>,
 }
 
 /// An open device.
@@ -138,7 +59,7 @@ impl Gpu {
     /// Opens the devices that the options ask for, each with its adapter's own limits and the
     /// features that all have.
     pub fn open(options: &GpuOptions) -> Result<Vec<Self>> {
-        let adapters = usable_adapters()?;
+        let adapters = usable_adapters(&options.instance.clone().unwrap_or_else(new_instance))?;
         let wanted = options.adapter.as_deref().unwrap_or_default();
         let mut named =
             adapters.iter().filter(|adapter| label(adapter).to_lowercase().contains(&wanted.to_lowercase()));
@@ -230,11 +151,13 @@ impl Gpu {
     /// Waits for all submitted work, and reports any fault since the device was opened.
     pub(crate) fn wait(&self) -> Result<()> {
         // wgpu panics if the driver reports the loss during the wait, which is where a hung GPU is reset.
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
+        let polled = catch_quietly(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
         // Errors that only follow from a loss can arrive before the news of it.
         match (self.faults.loss.get().or(self.faults.error.get()), polled) {
             (Some(fault), _) => Err(Error::Gpu(fault.clone())),
-            (None, Err(_)) => Err(Error::Gpu("the GPU device was lost".into())),
+            (None, Err(cause)) => Err(Error::Gpu(
+                self.faults.loss.get_or_init(|| format!("the GPU device was lost: {cause}")).clone(),
+            )),
             (None, Ok(Err(cause))) => Err(Error::Gpu(format!("the GPU does not answer: {cause}"))),
             (None, Ok(Ok(_))) => Ok(()),
         }
@@ -266,6 +189,51 @@ impl Gpu {
     }
 }
 
+/// Turns a panic into the last line of its message, and keeps it off standard error.
+fn catch_quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !IS_QUIET.get() {
+                usual(panic);
+            }
+        }));
+    });
+    IS_QUIET.set(true);
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    IS_QUIET.set(false);
+    outcome.map_err(|panic| {
+        let message = panic.downcast_ref::<String>().and_then(|message| message.trim().lines().last());
+        message.unwrap_or("wgpu gave no cause").trim().into()
+    })
+}
+
 pub(super) fn unmappable(cause: wgpu::MapRangeError) -> Error {
     Error::Gpu(format!("the GPU's memory cannot be reached: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No driver can be made to fail on request, so the panic comes from a callback that `poll` runs.
+    #[test]
+    fn a_panic_in_the_wait_is_a_lost_device_from_then_on() {
+        let gpu = Gpu::open(&GpuOptions::default()).unwrap().remove(0);
+        let buffer = gpu.buffer(4, wgpu::BufferUsages::MAP_READ);
+        let text = "Error in Device::poll: Validation Error\n\nCaused by:\n  Parent device is lost\n";
+        buffer.map_async(wgpu::MapMode::Read, .., move |_| panic!("{text}"));
+        let lost = Err(Error::Gpu("the GPU device was lost: Parent device is lost".into()));
+        assert_eq!([gpu.wait(), gpu.wait()], [lost.clone(), lost]);
+    }
+
+    #[test]
+    fn that_panic_is_not_printed() {
+        let mut test = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = test.args(["a_panic_in_the_wait", "--nocapture"]).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains("1 passed") && !said.contains("panicked"), "{said}");
+    }
 }

@@ -1,5 +1,6 @@
 //! The device, and everything that lives on it.
 
+mod adapter;
 mod blue_noise;
 mod canvas;
 mod compose;
@@ -20,9 +21,10 @@ mod timing;
 pub(crate) mod uniforms;
 mod upload;
 
+pub use adapter::{AdapterReport, adapters, new_instance};
 pub use canvas::Canvas;
 pub use compose::{ShaderFile, ShaderFiles};
-pub use device::{AdapterReport, Gpu, GpuOptions, adapters};
+pub use device::{Gpu, GpuOptions};
 pub use fill::{Filled, RefillLimit};
 pub use inspect::{INSPECTED, RayRecord, RaySample, RayStatistics, SampleOrigin};
 pub use losses::Losses;

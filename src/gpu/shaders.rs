@@ -47,8 +47,10 @@ struct Program {
 #[derive(Clone, Default)]
 struct Slot {
     program: Option<Program>,
-    /// The files that were last tried, and how that failed.
-    tried: Option<(Arc<ShaderFiles>, Option<Error>)>,
+    /// The number of the reload whose files were last tried, and how that failed.
+    tried: Option<(u64, Option<Error>)>,
+    /// The number of the last bind that asked for it.
+    used: u64,
 }
 
 /// Every pipeline of one device.
@@ -59,6 +61,7 @@ pub struct Shaders {
     last_good: HashMap<String, Arc<ShaderFiles>>,
     slots: HashMap<Variant, Slot>,
     builds: u64,
+    binds: u64,
     /// How often it has taken new text.
     pub(super) reloads: u64,
 }
@@ -66,13 +69,22 @@ pub struct Shaders {
 impl Shaders {
     /// No pipelines yet.
     pub fn new(files: Arc<ShaderFiles>) -> Self {
-        Self { files, last_good: HashMap::new(), slots: HashMap::new(), builds: 0, reloads: 0 }
+        Self { files, last_good: HashMap::new(), slots: HashMap::new(), builds: 0, binds: 0, reloads: 0 }
     }
 
     /// Takes new text. Each pipeline is rebuilt at its next use, if its own sources changed.
     pub fn reload(&mut self, files: Arc<ShaderFiles>) {
         self.files = files;
         self.reloads += 1;
+    }
+
+    /// Drops all variants but the `count` that were used last.
+    pub fn keep_recent(&mut self, count: usize) {
+        let mut uses: Vec<_> = self.slots.values().map(|slot| slot.used).collect();
+        uses.sort_unstable();
+        if let Some(&newest_dropped) = uses.iter().nth_back(count) {
+            self.slots.retain(|_, slot| slot.used > newest_dropped);
+        }
     }
 
     /// The current text.
@@ -89,8 +101,10 @@ impl Shaders {
         resources: &Resources,
     ) -> Result<Bound> {
         let slot = self.slots.entry(variant.clone()).or_default();
+        self.binds += 1;
+        slot.used = self.binds;
         let builds_before = self.builds;
-        if slot.tried.as_ref().is_none_or(|(tried, _)| !Arc::ptr_eq(tried, &self.files)) {
+        if slot.tried.as_ref().is_none_or(|(tried, _)| *tried != self.reloads) {
             let mut update = |program: &mut Option<Program>, files: &ShaderFiles| -> Result<()> {
                 let sources = Sources::gather(files, &variant.pass.shader, &variant.params_module)?;
                 if program.as_ref().is_none_or(|program| program.sources != sources) {
@@ -107,7 +121,7 @@ impl Shaders {
                 (Some(_), Some(earlier)) if slot.program.is_none() => _ = update(&mut slot.program, earlier),
                 (Some(_), _) => {}
             }
-            slot.tried = Some((self.files.clone(), failure));
+            slot.tried = Some((self.reloads, failure));
         }
         let stale = slot.tried.as_ref().and_then(|(_, failure)| failure.clone());
         let Some(program) = &slot.program else {

@@ -15,10 +15,15 @@ pub(super) struct Loader {
     pub arrived: u32,
 }
 
+fn no_thread(cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("cannot start a thread to read a volume: {cause}"))
+}
+
 impl Loader {
     pub fn start(reader: Arc<dyn Reader>, time: u32) -> Self {
         let (sender, messages) = channel();
-        std::thread::spawn(move || {
+        let failures = sender.clone();
+        let started = std::thread::Builder::new().spawn(move || {
             let size = reader.header().grid.dims.truncate();
             let deliver = |z, voxels| {
                 sender
@@ -26,11 +31,12 @@ impl Loader {
                     .map_err(|_| Error::Cancelled)
             };
             // Threads of its own, or the frame's parallel work would queue behind the whole read.
-            let threads = rayon::ThreadPoolBuilder::new().build().map_err(Error::input);
+            let threads = rayon::ThreadPoolBuilder::new().build().map_err(no_thread);
             _ = sender.send(
                 threads.and_then(|threads| threads.install(|| reader.read(time, &deliver))).map(|()| None),
             );
         });
+        _ = started.map_err(|cause| failures.send(Err(no_thread(cause))));
         Self { messages, arrived: 0 }
     }
 

@@ -4,7 +4,9 @@ mod feed;
 mod frame;
 mod host_memory;
 mod live;
+mod options;
 mod pace;
+mod readback;
 mod rebuild;
 mod record;
 mod rehearsal;
@@ -16,6 +18,7 @@ mod series;
 mod settings;
 mod setup;
 mod state;
+mod status;
 mod stock;
 mod subject;
 mod turn;
@@ -28,10 +31,11 @@ pub use live::{
     Choice, DepthPair, DisplayPicture, Editing, Effect, Findings, Interest, Live, Playback, Request,
     Screenshot, Snapshot, Ticket, Travel, Updates, Version, Versions,
 };
+pub use options::{OnProgress, Options};
 pub use record::{Frame, Row, SetStatus, Status, ViewportStatus};
 pub use rehearsal::{Rehearsal, RehearsedFrame, RehearsedTurn};
 pub use restart::AdapterDefaults;
 pub use retake::DebugPicture;
 pub use series::TimeSeries;
 pub use setup::Setup;
-pub use state::{OnProgress, Options, Session};
+pub use state::Session;

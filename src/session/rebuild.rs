@@ -14,6 +14,11 @@ use crate::plugin::Request;
 use crate::scene::Bytes;
 use crate::strategy::{Demand, Event, EventKind, Load, Planner, Provide, Source};
 
+/// Edits can make new variants of a shader without end. So many pipelines are kept, and so many more for
+/// each viewport, which is well above what its frames use.
+const KEPT_PIPELINES: usize = 32;
+const KEPT_PIPELINES_PER_VIEWPORT: usize = 8;
+
 /// Makes the volumes in host memory those of the scene, and starts reading the ones that are shown.
 pub(super) fn restock(stocks: &mut HashMap<String, Stock>, setup: &Setup, planner: &mut Planner) {
     let is_current = |name: &String, stock: &Stock| {
@@ -23,9 +28,13 @@ pub(super) fn restock(stocks: &mut HashMap<String, Stock>, setup: &Setup, planne
     };
     let outdated = stocks.extract_if(|name, stock| !is_current(name, stock));
     let mut closed: Vec<_> = outdated.flat_map(|(_, stock)| stock.source_ids().collect::<Vec<_>>()).collect();
+    let mut bytes = 0;
     for (name, Opened { spec, reader, .. }) in setup.volumes.iter().filter(|(name, _)| setup.is_shown(name)) {
         let new = || Stock::new(reader.clone(), setup.is_piecewise(name), spec.time);
-        closed.extend(stocks.entry(name.clone()).or_insert_with(new).show(name, spec));
+        let stock = stocks.entry(name.clone()).or_insert_with(new);
+        stock.bytes_before = bytes;
+        closed.extend(stock.show(name, spec));
+        bytes = bytes.saturating_add(if stock.piecewise { 0 } else { reader.header().frame_bytes() });
     }
     closed.into_iter().for_each(|source| planner.ledger.forget_source(source));
     let pinned = stocks.iter().filter(|(name, _)| setup.volumes[*name].spec.pin);
@@ -67,6 +76,8 @@ impl Session {
             }
             self.planner.ledger.note(Event::new(EventKind::Rebuild, "", reasons.join(", ")));
             self.plan();
+            let pipelines = KEPT_PIPELINES + KEPT_PIPELINES_PER_VIEWPORT * self.viewports.len();
+            self.devices.iter_mut().for_each(|device| device.shaders.keep_recent(pipelines));
             let ledger = &mut self.planner.ledger;
             let failures = self.devices.iter_mut().map(|device| device.store.follow(&device.gpu, ledger));
             let Some(failed) = failures.collect::<Result<Vec<_>>>()?.into_iter().flatten().next() else {

@@ -54,7 +54,7 @@ impl Rehearsal {
         let options = Options { interactive: false, ..options };
         let (name, driver) = Default::default();
         let adapter = AdapterReport { name, backend: "", class: "", driver, timestamps: false, abilities };
-        let mut session = Session::open_on(None, document, options, |_| Ok((Vec::new(), adapter)))?;
+        let mut session = Session::open_on(document, options, None, |_| Ok((Vec::new(), adapter)))?;
         session.wait_for_files()?;
         Ok(Self { session, contents: HashMap::new(), before: HashMap::new() })
     }

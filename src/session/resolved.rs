@@ -54,7 +54,11 @@ impl Resolved {
         let params = Params::resolve(&plugin.manifest.params, &viewport.params).map_err(below("params"))?;
         let most = plugin.manifest.layers;
         let too_many = || match most {
-            1 => format!("`{}` draws one volume; `dvr` mixes several", plugin.name),
+            1 => {
+                let mixers = registry.plugins().values().flatten().filter(|other| other.manifest.layers > 1);
+                let names: Vec<_> = mixers.map(|other| other.name.as_str()).collect();
+                format!("`{}` draws one volume; for several use `{}`", plugin.name, names.join("`, `"))
+            }
             _ => format!("`{}` draws at most {most}", plugin.name),
         };
         require(viewport.layers.len() <= most, "layers", too_many())?;

@@ -1,9 +1,7 @@
 //! Starting a scene afresh on devices that stay open, and standing in for another adapter.
 
-use std::collections::HashMap;
-
 use super::state::Device;
-use super::stock::{Arrival, Stock};
+use super::stock::Stock;
 use super::{Session, Setup};
 use crate::Result;
 use crate::gpu::{Gpu, Store};
@@ -27,19 +25,12 @@ pub struct AdapterDefaults {
 }
 
 /// Whether a stock holds just what opening a scene would give for one of its volumes.
-fn is_as_opened(stock: &Stock, volume: &str, setup: &Setup) -> bool {
+pub(super) fn is_as_opened(stock: &Stock, volume: &str, setup: &Setup) -> bool {
     setup.volumes.get(volume).is_some_and(|opened| stock.is_fresh(&opened.spec))
         && stock.piecewise == setup.is_piecewise(volume)
 }
 
 impl Session {
-    /// Waits for the files, and shares those volumes that another scene would read alike.
-    pub(super) fn stocks_for(&mut self, setup: &Setup) -> HashMap<String, Stock> {
-        self.receive(Arrival::Files);
-        let alike = self.stocks.iter().filter(|(name, stock)| is_as_opened(stock, name, setup));
-        alike.map(|(name, stock)| (name.clone(), stock.shared())).collect()
-    }
-
     /// Goes to frame 0 of a scene as if it had just been opened: no set is resident, and nothing is known
     /// of time. Pipelines are kept, and so are volumes that reading again would not change.
     pub fn restart(&mut self, document: &Document) -> Result<()> {
@@ -50,12 +41,9 @@ impl Session {
             self.registry = Registry::load(&self.options.locations)?;
         }
         self.setup = Setup::succeeding(Some(&self.setup), document, &self.registry)?;
-        self.viewports.clear();
-        self.planner = Planner::default();
         self.devices.iter_mut().for_each(|device| device.store = Store::default());
         self.stocks.retain(|name, stock| is_as_opened(stock, name, &self.setup));
-        super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
-        self.rebuild_reasons = [OPENED].into();
+        self.plan_afresh(OPENED);
         (self.memory_limit, self.frame, self.last_frame_end, self.refines) = (u64::MAX, 0, None, false);
         self.reported_problems.clear();
         Ok(())
@@ -65,11 +53,16 @@ impl Session {
     pub fn reopen_devices(&mut self) -> Result<()> {
         self.devices = Device::all(Gpu::open(&self.options.gpu)?, &self.registry);
         self.adapter = self.devices[0].gpu.report().clone();
+        self.plan_afresh("the device was opened again");
+        Ok(())
+    }
+
+    /// Makes the books those of empty devices.
+    fn plan_afresh(&mut self, reason: &'static str) {
         self.viewports.clear();
         self.planner = Planner::default();
         super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
-        self.rebuild_reasons = ["the device was opened again"].into();
-        Ok(())
+        self.rebuild_reasons = [reason].into();
     }
 
     /// What passes between the clocks and the decisions.
@@ -83,7 +76,7 @@ impl Session {
     }
 
     /// The defaults in force.
-    pub fn adapter_defaults(&self) -> AdapterDefaults {
+    pub(super) fn adapter_defaults(&self) -> AdapterDefaults {
         let own = AdapterDefaults {
             max_edge: u32::MAX,
             memory: self.adapter().abilities.memory,

@@ -1,48 +1,21 @@
-//! The session: what it holds, and how it is changed and asked.
+//! The session: what it holds, and how its scene is changed.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::collections::HashMap;
 use std::time::Instant;
 
-use glam::UVec2;
 use indexmap::{IndexMap, IndexSet};
 
 use super::reload::SetAside;
-use super::resolved::Resolved;
-use super::restart::{AdapterDefaults, OPENED};
-use super::settings::Settings;
+use super::restart::{AdapterDefaults, OPENED, is_as_opened};
 use super::stock::{Arrival, Stock};
 use super::viewport::ViewportState;
 use super::volumes::ChangedFiles;
-use super::{SetStatus, Setup, Status, ViewportStatus};
-use crate::gpu::{AdapterReport, Canvas, Gpu, GpuOptions, Shaders, Store};
-use crate::plugin::{Locations, Registry};
-use crate::scene::{Command, Document, Scene, TransferSpec};
-use crate::strategy::{Abilities, Event, EventKind, Load, Planner, Profile, Source, View};
-use crate::{Error, Picture, Result, suggest};
-
-/// Hears a volume's name, how many of its slices have been read, and how many it has.
-pub type OnProgress = Arc<dyn Fn(&str, u32, u32) + Send + Sync>;
-
-/// How a session runs.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// The device.
-    pub gpu: GpuOptions,
-    /// Where render types and shaders come from.
-    pub locations: Locations,
-    /// Whether frames are drawn while files load. Otherwise a frame waits for them, so that runs repeat.
-    pub interactive: bool,
-    /// Whether each viewport is drawn just once, so that it goes without helpers which that would not repay.
-    pub once: bool,
-    /// Whether a live session runs at a low priority, with the threads that it and its driver start.
-    pub in_background: bool,
-    /// While this is set, a frame ends at its next submission with [`Error::Cancelled`].
-    pub cancel: Arc<AtomicBool>,
-    /// Hears of reading.
-    pub on_progress: Option<OnProgress>,
-}
+use super::{Options, Setup};
+use crate::gpu::{AdapterReport, Gpu, GpuOptions, Shaders, Store};
+use crate::plugin::Registry;
+use crate::scene::{Command, Document, Scene};
+use crate::strategy::{Abilities, Event, EventKind, Planner, Profile, Source, View};
+use crate::{Error, Result, suggest};
 
 /// The device and what lives on it for all viewports.
 pub(super) struct Device {
@@ -72,7 +45,7 @@ pub struct Session {
     pub(super) viewports: IndexMap<String, ViewportState>,
     /// Why the providers must run before the next frame.
     pub(super) rebuild_reasons: IndexSet<&'static str>,
-    /// What the device turned out to hold, after an allocation failed.
+    /// What the device turned out to hold, after an allocation failed. A new budget tries again.
     pub(super) memory_limit: u64,
     /// What was wrong when the plug-in folders were last read.
     pub(super) reload_problem: Option<Error>,
@@ -85,15 +58,31 @@ pub struct Session {
     pub(super) imitated: Option<AdapterDefaults>,
 }
 
+/// The open volumes of one session and its voxels, for another to show without reading a file.
+pub(super) struct Loan {
+    setup: Setup,
+    stocks: HashMap<String, Stock>,
+    /// Whether the borrower shows all as the lender does. Otherwise it takes only what reading would give again.
+    is_as_shown: bool,
+}
+
 impl Session {
     /// Checks a scene, starts reading its volumes and opens the device.
     pub fn open(document: &Document, options: Options) -> Result<Self> {
-        Self::open_beside(None, document, options)
+        Self::open_with(document, options, None)
     }
 
     /// The same, but volumes that another session holds unchanged are shared with it, and not read again.
     pub fn open_beside(other: Option<&mut Self>, document: &Document, options: Options) -> Result<Self> {
-        Self::open_on(other, document, options, |options| {
+        let loan = other.map(|other| {
+            other.receive(Arrival::Files);
+            Loan { is_as_shown: false, ..other.lend() }
+        });
+        Self::open_with(document, options, loan)
+    }
+
+    pub(super) fn open_with(document: &Document, options: Options, loan: Option<Loan>) -> Result<Self> {
+        Self::open_on(document, options, loan, |options| {
             let gpus = Gpu::open(options)?;
             let adapter = gpus[0].report().clone();
             Ok((gpus, adapter))
@@ -102,16 +91,19 @@ impl Session {
 
     /// The same on the devices that `open` gives, with the adapter whose limits count.
     pub(super) fn open_on(
-        other: Option<&mut Self>,
         document: &Document,
         mut options: Options,
+        loan: Option<Loan>,
         open: impl FnOnce(&GpuOptions) -> Result<(Vec<Gpu>, AdapterReport)>,
     ) -> Result<Self> {
         options.locations = options.locations.for_scene(document);
         let registry = Registry::load(&options.locations)?;
-        let setup = Setup::succeeding(other.as_ref().map(|other| &other.setup), document, &registry)?;
-        let (mut stocks, mut planner) =
-            (other.map(|other| other.stocks_for(&setup)).unwrap_or_default(), Planner::default());
+        let is_as_shown = loan.as_ref().is_some_and(|loan| loan.is_as_shown);
+        let changed = if is_as_shown { ChangedFiles::Keep } else { ChangedFiles::Reopen };
+        let (earlier, stocks) = loan.map(|loan| (loan.setup, loan.stocks)).unzip();
+        let setup = Setup::succeeding_with(earlier.as_ref(), document, &registry, changed)?;
+        let (mut stocks, mut planner) = (stocks.unwrap_or_default(), Planner::default());
+        stocks.retain(|name, stock| is_as_shown || is_as_opened(stock, name, &setup));
         super::rebuild::restock(&mut stocks, &setup, &mut planner);
         let (gpus, adapter) = open(&options.gpu)?;
         let devices = Device::all(gpus, &registry);
@@ -134,6 +126,11 @@ impl Session {
             refines: false,
             imitated: None,
         })
+    }
+
+    pub(super) fn lend(&self) -> Loan {
+        let stocks = self.stocks.iter().map(|(name, stock)| (name.clone(), stock.shared()));
+        Loan { setup: self.setup.clone(), stocks: stocks.collect(), is_as_shown: true }
     }
 
     /// Carries out a command, or refuses it and changes nothing.
@@ -168,6 +165,9 @@ impl Session {
 
     fn adopt(&mut self, setup: Setup) {
         self.rebuild_reasons.extend(setup.rebuild_reasons(&self.setup));
+        if setup.scene.device.budget != self.setup.scene.device.budget {
+            self.memory_limit = u64::MAX;
+        }
         self.setup = setup;
         super::rebuild::restock(&mut self.stocks, &self.setup, &mut self.planner);
     }
@@ -204,7 +204,8 @@ impl Session {
             &self.setup.scene.device,
             Abilities { max_edge, memory, ..self.adapter().abilities },
         );
-        Profile { budget: profile.budget.min(self.memory_limit), ..profile }
+        let is_exhausted = self.memory_limit < profile.budget;
+        Profile { budget: profile.budget.min(self.memory_limit), is_exhausted, ..profile }
     }
 
     /// The time step of a volume that is shown, if a viewport shows it.
@@ -242,138 +243,6 @@ impl Session {
         self.load_failures().next().map_or(Ok(()), |cause| Err(Error::input(cause)))
     }
 
-    /// Why volumes that are shown could not be read to their end.
-    pub fn load_failures(&self) -> impl Iterator<Item = String> {
-        let shown = self.setup.volumes.keys().filter(|name| self.setup.is_shown(name));
-        let sources = shown.filter_map(|name| self.source(name));
-        sources.filter_map(
-            |source| if let Load::Failed(cause) = &source.load { Some(cause.clone()) } else { None },
-        )
-    }
-
-    /// Everything that is wrong now, each thing once.
-    pub fn problems(&self) -> Vec<String> {
-        let broken_types = self.registry.plugins().values().filter_map(|plugin| plugin.as_ref().err());
-        let stopped: Vec<_> =
-            self.setup.viewports.values().flat_map(|resolved| resolved.plugin.problems()).collect();
-        let errors = self
-            .reload_problem
-            .iter()
-            .chain(self.viewports.values().filter_map(|state| state.problem.as_ref()))
-            .chain(&stopped);
-        let problems = self
-            .load_failures()
-            .chain(errors.chain(broken_types.filter(|_| self.options.interactive)).map(Error::to_string));
-        problems.collect::<IndexSet<_>>().into_iter().collect()
-    }
-
-    /// The state of everything, for a window to show.
-    pub fn status(&self) -> Status {
-        let viewport = |(name, resolved): (&String, &Arc<Resolved>)| {
-            let (state, plan, sources) =
-                (self.viewports.get(name), self.planner.plan(name), self.sources(name));
-            let (settings, profile) = (self.settings(name), self.profile());
-            let (stated, camera) = (&self.setup.scene.viewports[name], &self.setup.cameras[name]);
-            let view = settings.view(name, stated, camera, &sources, &profile);
-            let warnings = resolved.plugin.why_empty(&view, state.and_then(|state| state.legend.as_deref()));
-            let Settings { params, transfer, layers, staged } = settings;
-            let refusals = plan.iter().flat_map(|plan| &plan.refusals).map(|refusal| refusal.reason.clone());
-            let preset = resolved.layers.first().and_then(|layer| layer.preset.as_ref());
-            let spec = |source: &Source| &self.setup.volumes[&source.volume_name].spec;
-            let channel_note = |source: &&Source| {
-                let is_read_further =
-                    |other: &&Source| spec(other).channel.is_some() && spec(other).path == spec(source).path;
-                spec(source).channel_note(source.header()).filter(|_| !sources.iter().any(is_read_further))
-            };
-            let status = ViewportStatus {
-                plugin: resolved.plugin.clone(),
-                params,
-                camera: self.setup.cameras[name],
-                transfer,
-                layers,
-                staged,
-                legend: state.and_then(|state| state.legend.clone()),
-                range: sources.first().map_or([0.0; 2], |source| source.range),
-                presets_in_file: preset.map(|preset| preset.names_in_file.clone()).unwrap_or_default(),
-                channel_note: sources.iter().find_map(channel_note),
-                volumes: resolved.volumes.clone(),
-                series: self.series(name),
-                bytes: plan.map_or(0, |plan| plan.bytes()),
-                offered: plan.map(|plan| plan.offered.clone()).unwrap_or_default(),
-                strategy: state.and_then(|state| state.strategy.clone()),
-                verdict: state.and_then(|state| state.verdict.clone()),
-                notes: refusals.chain(state.iter().flat_map(|state| state.notes.clone())).collect(),
-                warnings,
-                problem: state
-                    .and_then(|state| state.problem.as_ref())
-                    .or(self.reload_problem.as_ref())
-                    .or(resolved.plugin.problems().first())
-                    .map(Error::to_string),
-            };
-            (name.clone(), status)
-        };
-        let sets = self.planner.ledger.residents().iter().map(|resident| SetStatus {
-            texture: resident.texture,
-            name: resident.spec.name.clone(),
-            bytes: resident.spec.bytes(),
-            claimed: resident.is_claimed(),
-        });
-        Status {
-            scene: self.setup.scene.clone(),
-            profile: self.profile(),
-            viewports: self.setup.viewports.iter().map(viewport).collect(),
-            sources: self
-                .stocks
-                .keys()
-                .filter_map(|name| Some((name.clone(), self.source(name)?.clone())))
-                .collect(),
-            sets: sets.collect(),
-            problems: self.problems(),
-            controllers: self.registry.pacing().controllers.keys().cloned().collect(),
-            predictors: self.registry.pacing().predictor_names().map(Into::into).collect(),
-            devices: self.devices.len(),
-        }
-    }
-
-    /// The scene with every default written out, the automatic ones included.
-    pub fn resolved_scene(&self) -> Scene {
-        let Status { mut scene, profile, viewports, .. } = self.status();
-        (scene.device.max_edge, scene.device.budget) =
-            (Some(profile.max_edge), Some(crate::scene::Bytes(profile.budget)));
-        for (viewport, status) in scene.viewports.values_mut().zip(viewports.into_values()) {
-            viewport.camera = status.camera.into();
-            let transfers = viewport.volume.iter().zip([&mut viewport.transfer]);
-            let of_layers = viewport.layers.iter_mut().map(|layer| (&layer.volume, &mut layer.transfer));
-            for (index, (volume, transfer)) in transfers.chain(of_layers).enumerate() {
-                let drawn = status.place_of(index, volume).map(|place| status.layers[place].clone());
-                if let Some(drawn) = drawn.filter(|drawn| drawn.isosurface.is_none()) {
-                    let (unit, points) = (Some(drawn.transfer.unit), Some(drawn.transfer.points));
-                    let gradient_opacity = drawn.transfer.gradient_opacity;
-                    *transfer = TransferSpec { unit, points, gradient_opacity, ..TransferSpec::default() };
-                }
-            }
-            viewport.params =
-                status.params.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
-        }
-        scene
-    }
-
-    /// A hash of the text of each shared shader, and of each shader and script of the types in use.
-    pub fn shader_hashes(&self) -> BTreeMap<String, String> {
-        let in_use: Vec<String> =
-            self.setup.viewports.values().map(|resolved| resolved.plugin.shader()).collect();
-        let folder = |module: &str| module.split("::").next().map(str::to_owned);
-        let used = |module: &str| {
-            module.starts_with("voxbench::") || in_use.iter().any(|shader| folder(shader) == folder(module))
-        };
-        let files = self.registry.shaders().iter().filter(|(module, _)| used(module));
-        let scripts = self.setup.viewports.values().filter_map(|resolved| {
-            Some((format!("{}::script", resolved.plugin.name), resolved.plugin.script_text()?))
-        });
-        let texts = files.map(|(module, file)| (module.clone(), file.text.as_str())).chain(scripts);
-        texts.map(|(name, text)| (name, blake3::hash(text.as_bytes()).to_string())).collect()
-    }
-
     pub(super) fn check_viewport(&self, name: &str) -> Result<()> {
         let unknown = || {
             Error::input(format!(
@@ -382,46 +251,5 @@ impl Session {
             ))
         };
         self.setup.viewports.get(name).map(drop).ok_or_else(unknown)
-    }
-
-    fn with_canvas<T>(
-        &mut self,
-        viewport: &str,
-        read: impl FnOnce(&mut Canvas, &mut Device) -> Result<T>,
-    ) -> Result<(UVec2, T)> {
-        self.check_viewport(viewport)?;
-        let canvas = self.viewports.get_mut(viewport).and_then(|state| state.canvases.first_mut());
-        let canvas =
-            canvas.ok_or_else(|| Error::input(format!("the viewport `{viewport}` has not been drawn")))?;
-        Ok((canvas.drawn_size(), read(canvas, &mut self.devices[0])?))
-    }
-
-    /// A viewport's last picture, at the size at which it was drawn.
-    pub fn picture(&mut self, viewport: &str) -> Result<Picture> {
-        let (size, pixels) =
-            self.with_canvas(viewport, |canvas, device| canvas.read_color(&mut device.gpu))?;
-        Ok(Picture { size, pixels })
-    }
-
-    /// The same in 8 bits, premultiplied, with its size.
-    pub fn display_picture(&mut self, viewport: &str) -> Result<(UVec2, Vec<[u8; 4]>)> {
-        self.with_canvas(viewport, |canvas, device| canvas.read_display(&mut device.gpu, &mut device.shaders))
-    }
-
-    /// Where a predictor of the viewport expected that picture's rays to end, if one works that out.
-    pub fn predicted_depth(&self, viewport: &str) -> Option<crate::pacing::RayDepths> {
-        self.viewports.get(viewport)?.pace.ray_depths()
-    }
-
-    /// Where they did end: [`Self::depth`] with its size.
-    pub fn real_depth(&mut self, viewport: &str) -> Result<crate::pacing::RayDepths> {
-        let (size, depths) =
-            self.with_canvas(viewport, |canvas, device| canvas.read_depth(&mut device.gpu))?;
-        Ok(crate::pacing::RayDepths { size, depths })
-    }
-
-    /// Per pixel of that picture, the distance along its ray to the last sample that counted; 0 if none did.
-    pub fn depth(&mut self, viewport: &str) -> Result<Vec<f32>> {
-        Ok(self.real_depth(viewport)?.depths)
     }
 }

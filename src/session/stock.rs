@@ -11,8 +11,6 @@ use crate::scene::{Paint, Stream, VolumeSpec};
 use crate::strategy::{Load, Source, SourceId};
 use crate::volume::{Landmarks, Lattice, Quality, Reader, Slice, Statistic, Volume};
 
-/// Time steps that were shown stay in host memory up to this, so that a loop reads its file once.
-const HOST_CACHE_BYTES: u64 = 2 << 30;
 /// Voxels per axis from which a volume that is never loaded gets its range and transfer function.
 const SURVEY_EDGE: u32 = 32;
 
@@ -44,6 +42,8 @@ pub(super) enum Arrival {
 pub(super) struct Stock {
     pub reader: Arc<dyn Reader>,
     pub piecewise: bool,
+    /// The host memory of the volumes that the scene shows before it.
+    pub bytes_before: u64,
     /// Least recently shown first.
     steps: Vec<Step>,
     shown: u32,
@@ -60,6 +60,7 @@ impl Stock {
         Self {
             reader,
             piecewise,
+            bytes_before: 0,
             steps: Vec::new(),
             shown: time,
             upcoming: None,
@@ -106,7 +107,8 @@ impl Stock {
     pub fn shared(&self) -> Self {
         let arrived = self.steps.iter().filter(|step| step.feed.is_none());
         let steps = arrived.map(|step| Step { source: step.source.clone(), feed: None, ..*step }).collect();
-        Self { reader: self.reader.clone(), steps, ..*self }
+        let sampled_slices = self.sampled_slices.map(|_| 0);
+        Self { reader: self.reader.clone(), steps, upcoming: None, sampled_slices, ..*self }
     }
 
     /// Starts reading the step that `spec` names and, if time is moving, the one after. Returns the
@@ -127,7 +129,7 @@ impl Stock {
         let statistic = spec.reduction.unwrap_or(Statistic::suiting(&header));
         self.steps.iter_mut().for_each(|step| step.source.statistic = statistic);
 
-        let capacity = (HOST_CACHE_BYTES / (header.grid.voxel_count() * header.scalar.size() as u64)).max(2);
+        let capacity = (super::host_memory::cache_bytes() / header.frame_bytes()).max(2);
         let surplus = self.steps.len().saturating_sub(capacity as usize);
         self.steps.extract_if(..surplus, |step| !step.edited).map(|step| step.source.id).collect()
     }
@@ -140,7 +142,7 @@ impl Stock {
             source.range = [self.landmarks.low, self.landmarks.top];
             return Step { source, feed: None, edited: false };
         }
-        if let Err(cause) = super::host_memory::check_fits(&source) {
+        if let Err(cause) = super::host_memory::check_fits(&source, self.bytes_before) {
             source.load = Load::Failed(cause.to_string());
             return Step { source, feed: None, edited: false };
         }

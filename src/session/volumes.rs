@@ -6,13 +6,11 @@ use std::time::SystemTime;
 
 use indexmap::IndexMap;
 
+use super::host_memory;
 use crate::plugin::Volumes;
 use crate::scene::VolumeSpec;
 use crate::volume::Reader;
 use crate::{Error, Result};
-
-/// Volumes that a type added and no longer shows stay open up to this, so that going back reads nothing.
-const SPARE_BYTES: u64 = 2 << 30;
 
 /// What becomes of an open volume whose file has changed or gone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,14 +73,14 @@ impl Opener<'_> {
         Ok(reader)
     }
 
-    /// The open volumes, followed by the most recent of those that types added earlier.
+    /// The open volumes, followed by the most recent of those that types added earlier, so that going back reads nothing.
     pub fn with_spares(mut self) -> IndexMap<String, Opened> {
         let mut bytes = 0;
         for (name, old) in self.earlier.into_iter().flatten() {
             if old.added && !self.opened.contains_key(name) {
-                let header = old.reader.header();
-                bytes += header.grid.voxel_count() * header.scalar.size() as u64;
-                self.opened.extend((bytes <= SPARE_BYTES).then(|| (name.clone(), old.clone())));
+                bytes = old.reader.header().frame_bytes().saturating_add(bytes);
+                self.opened
+                    .extend((bytes <= host_memory::cache_bytes()).then(|| (name.clone(), old.clone())));
             }
         }
         self.opened

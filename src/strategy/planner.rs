@@ -96,13 +96,14 @@ impl Admission {
         let sets = SetSpec::closure(self.sets().chain(offer.sets()));
         let bytes = SetSpec::total_bytes(&sets);
         let edge = sets.iter().map(|set| set.dims.max_element()).max().unwrap_or(0);
+        let why = if profile.is_exhausted { ", since the device ran out of memory" } else { "" };
         let short = if edge > profile.max_edge {
             format!("an edge of {edge}, and the limit is {}", profile.max_edge)
         } else if bytes > share && share == profile.budget {
-            format!("{}, and the budget is {}", Bytes(bytes), Bytes(share))
+            format!("{}, and the budget is {}{why}", Bytes(bytes), Bytes(share))
         } else if bytes > share {
             format!(
-                "{}, and its share of the {} budget is {}",
+                "{}, and its share of the {} budget is {}{why}",
                 Bytes(bytes),
                 Bytes(profile.budget),
                 Bytes(share)
@@ -148,7 +149,9 @@ impl Planner {
     pub fn rebuild(&mut self, demands: &[Demand], profile: &Profile, policy: Eviction) {
         self.keep_pins(|source| demands.iter().all(|demand| demand.pin != Some(source)));
         let (mut share, mut admissions) = self.divide(demands, profile);
-        if !self.pins.is_empty() && admissions.iter().any(|admission| admission.admitted.is_empty()) {
+        let is_crowded = SetSpec::total_bytes(self.pinned()) > profile.budget
+            || admissions.iter().any(|admission| admission.admitted.is_empty());
+        if !self.pins.is_empty() && is_crowded {
             self.ledger.note(Event::new(
                 EventKind::Refuse,
                 "",
@@ -178,6 +181,10 @@ impl Planner {
         }
     }
 
+    fn pinned(&self) -> impl Iterator<Item = &Arc<SetSpec>> {
+        self.pins.values().map(|(set, _)| set)
+    }
+
     fn divide(&self, demands: &[Demand], profile: &Profile) -> (u64, Vec<Admission>) {
         let admit = |share| -> Vec<_> {
             demands
@@ -186,8 +193,8 @@ impl Planner {
                 .collect()
         };
         let fits = |admissions: &[Admission]| {
-            let pinned = self.pins.values().map(|(set, _)| set);
-            SetSpec::total_bytes(admissions.iter().flat_map(Admission::sets).chain(pinned)) <= profile.budget
+            SetSpec::total_bytes(admissions.iter().flat_map(Admission::sets).chain(self.pinned()))
+                <= profile.budget
         };
         let generous = admit(profile.budget);
         if fits(&generous) {

@@ -1,10 +1,9 @@
 //! The limits under which strategies are planned.
 
+use bytesize::GIB;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Device, ProfileName};
-
-const GIB: u64 = 1 << 30;
 
 /// What a real device can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +27,9 @@ pub struct Profile {
     pub max_edge: u32,
     /// The most bytes in texture sets.
     pub budget: u64,
+    /// Whether that is less than declared, because an allocation failed.
+    #[serde(skip)]
+    pub is_exhausted: bool,
     /// The real device.
     pub abilities: Abilities,
 }
@@ -47,6 +49,7 @@ impl Profile {
             name: declared.profile,
             max_edge: declared.max_edge.unwrap_or(edge).min(abilities.max_edge),
             budget: declared.budget.map_or(memory, |budget| budget.0),
+            is_exhausted: false,
             abilities,
         }
     }

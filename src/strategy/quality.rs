@@ -119,8 +119,6 @@ impl QualityRecord {
 
     /// The record of a picture that was drawn from both: the coarser grid, and the worse of all else.
     pub fn with(self, other: Self) -> Self {
-        let coarseness =
-            |record: &Self| (record.source_dims.as_dvec3() / record.dims.as_dvec3()).max_element();
         Self {
             lowest: self.lowest.into_iter().chain(other.lowest).min(),
             highest: self.highest.max(other.highest),
@@ -128,8 +126,12 @@ impl QualityRecord {
             gaps: self.gaps.max(other.gaps),
             exact_values: self.exact_values && other.exact_values,
             loading: self.loading || other.loading,
-            ..if coarseness(&other) > coarseness(&self) { other } else { self }
+            ..if other.coarseness() > self.coarseness() { other } else { self }
         }
+    }
+
+    fn coarseness(&self) -> f64 {
+        (self.source_dims.as_dvec3() / self.dims.as_dvec3()).max_element()
     }
 
     /// The per-axis reduction factors, such as `1x1x2`.
@@ -172,8 +174,7 @@ impl Verdict {
             };
             cause(worst.is_some(), &|| worst.unwrap_or_default().into());
             cause(!record.exact_values, &|| "values rounded to 32-bit floats".into());
-            verdict.magnitude =
-                verdict.magnitude.max((record.source_dims.as_dvec3() / record.dims.as_dvec3()).max_element());
+            verdict.magnitude = verdict.magnitude.max(record.coarseness());
         }
         verdict.causes.extend((step_factor > 1.0).then(|| format!("step {step_factor:.2}x as long")));
         verdict.causes.extend((scale < 1.0).then(|| format!("image scale {scale:.2}")));

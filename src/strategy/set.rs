@@ -120,9 +120,8 @@ impl SetSpec {
             }
         };
         let format = Encoding::new(header, &profile.abilities).format;
-        let host_bytes = header.grid.voxel_count() * header.scalar.size() as u64;
         Self {
-            host_bytes,
+            host_bytes: header.frame_bytes(),
             ..Self::new(name, dims, format, Fill::Voxels { source: source.id, statistic, narrowing: None })
         }
     }
@@ -158,7 +157,7 @@ impl SetSpec {
     }
 
     /// The bytes that filling it reads and writes: a cost that is the same on every run.
-    pub fn fill_cost(&self) -> u64 {
+    pub(super) fn fill_cost(&self) -> u64 {
         self.bytes() + self.host_bytes + self.inputs().map(|input| input.bytes()).sum::<u64>()
     }
 

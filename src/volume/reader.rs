@@ -69,6 +69,11 @@ impl Header {
             weather: None,
         }
     }
+
+    /// What one frame takes in host memory.
+    pub fn frame_bytes(&self) -> u64 {
+        self.grid.voxel_count().saturating_mul(self.scalar.size() as u64)
+    }
 }
 
 /// Takes slice `z`, whole. It may be called from any thread, and an error from it ends the read.

@@ -276,6 +276,15 @@ fn a_pinned_volume_stays_while_another_is_drawn_unless_nothing_could_be() {
 }
 
 #[test]
+fn a_lowered_budget_releases_a_pin_even_if_nothing_else_needs_room() {
+    let (mut host, pinned) = (Host::new(), source("pinned", 32));
+    host.pin = true;
+    host.rebuild(&[("a", host.dvr(), &pinned, 9.0)], 50_000);
+    host.rebuild(&[], 1000);
+    assert!(host.planner.ledger.resident_bytes() <= 1000);
+}
+
+#[test]
 fn the_best_strategy_gives_up_gradients_then_skipping_then_resolution() {
     let (mut host, head) = (Host::new(), source("head", 32));
     let best = [1 << 20, 100_000, 32_768, 5_000].map(|budget| {

@@ -38,7 +38,7 @@ impl Worker {
         if values.keys().any(|key| key.split('.').next() == Some("timeline")) {
             let mut edited = before.clone();
             values.iter().try_for_each(|(key, value)| edited.set(key, value.clone(), None))?;
-            self.switch_to(&edited)?;
+            self.switch_to(&edited, ChangedFiles::Keep)?;
         } else {
             let was_loading = self.session.is_loading();
             self.session.apply(command)?;
@@ -54,18 +54,14 @@ impl Worker {
     }
 
     /// Switches to another version of the scene, whose viewports stay as large as they are.
-    fn revise(&mut self, document: Document) -> Result<()> {
-        self.revise_with(document, ChangedFiles::Reopen)
-    }
-
-    fn revise_with(&mut self, mut document: Document, changed: ChangedFiles) -> Result<()> {
+    fn revise(&mut self, mut document: Document, changed: ChangedFiles) -> Result<()> {
         document.copy_sizes(self.session.document().tree(), |size| !size.is_null())?;
-        self.switch_with(&document, changed)
+        self.switch_to(&document, changed)
     }
 
     pub(super) fn rewrite(&mut self, text: &str) -> Result<()> {
         let before = self.scene();
-        self.revise(before.with_text(text)?)?;
+        self.revise(before.with_text(text)?, ChangedFiles::Keep)?;
         self.revisions.note_alone(before);
         Ok(())
     }
@@ -77,7 +73,10 @@ impl Worker {
         if (document.path(), document.is_on_disk()) != (left.path(), left.is_on_disk()) {
             document = document.as_file(left.path())?;
         }
-        self.revise(if next.has_old_text { left.as_written().saying(document.tree())? } else { document })?;
+        if next.has_old_text {
+            document = left.as_written().saying(document.tree())?;
+        }
+        self.revise(document, ChangedFiles::Keep)?;
         self.player.play(false);
         self.revisions.travel(travel, left);
         Ok(())
@@ -96,9 +95,9 @@ impl Worker {
         let refused = |cause| Error::input(format!("the scene was not saved: {cause}"));
         let file = wanted.as_file(path).map_err(refused)?;
         // Only a scene that opens is written, but a volume that has gone meanwhile must not cost the edits.
-        self.revise_with(file.clone(), ChangedFiles::Keep).map_err(refused)?;
+        self.revise(file.clone(), ChangedFiles::Keep).map_err(refused)?;
         if let Err(cause) = write_atomically(path, file.text().as_bytes()) {
-            self.switch_with(&before, ChangedFiles::Keep)?;
+            self.switch_to(&before, ChangedFiles::Keep)?;
             return Err(refused(cause));
         }
         self.revisions.note_file(&file, true);
@@ -119,7 +118,7 @@ impl Worker {
         if fresh.text() == self.revisions.on_disk.text() {
             // The files that it names may have changed.
             self.revisions.conflict = false;
-            return self.switch_to(&self.scene());
+            return self.switch_to(&self.scene(), ChangedFiles::Reopen);
         }
         if self.revisions.state().unsaved {
             self.revisions.conflict = true;
@@ -139,12 +138,12 @@ impl Worker {
         let (before, was_unsaved) = (self.scene(), self.revisions.state().unsaved);
         let merged = before.carried_over(&self.revisions.on_disk, fresh);
         match choice {
-            Choice::File => self.revise(with_cameras_only(&merged)?)?,
-            Choice::Edits => self.switch_to(&fresh.saying(before.tree())?)?,
+            Choice::File => self.revise(with_cameras_only(&merged)?, ChangedFiles::Reopen)?,
+            Choice::Edits => self.switch_to(&fresh.saying(before.tree())?, ChangedFiles::Reopen)?,
             Choice::Both => {
                 // An edit that the new text contradicts would otherwise block every save.
-                if let Err(conflict) = self.switch_to(&merged) {
-                    self.switch_to(&with_cameras_only(&merged)?)?;
+                if let Err(conflict) = self.switch_to(&merged, ChangedFiles::Reopen) {
+                    self.switch_to(&with_cameras_only(&merged)?, ChangedFiles::Reopen)?;
                     let dropped =
                         "the saved scene does not fit the edits made here, so only the cameras are kept";
                     self.outbox.report(Error::input(format!("{dropped}: {conflict}")));
@@ -169,11 +168,7 @@ impl Worker {
     }
 
     /// Replaces the scene by another version of itself, keeping the old one at hand.
-    pub(super) fn switch_to(&mut self, document: &Document) -> Result<()> {
-        self.switch_with(document, ChangedFiles::Reopen)
-    }
-
-    fn switch_with(&mut self, document: &Document, changed: ChangedFiles) -> Result<()> {
+    fn switch_to(&mut self, document: &Document, changed: ChangedFiles) -> Result<()> {
         let (timeline, before) = (Timeline::read(document)?, self.scene());
         let is_sound = self.session.load_failures().next().is_none();
         self.session.replace_with(document, changed)?;

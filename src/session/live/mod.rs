@@ -13,6 +13,7 @@ mod versions;
 mod worker;
 
 use std::collections::HashMap;
+use std::io::{Write, stderr};
 use std::path::PathBuf;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -236,5 +237,7 @@ impl Drop for Live {
         _ = self.messages.send(Message::Quit);
         // Some drivers crash if the process ends while they are at work.
         _ = self.thread.take().map(JoinHandle::join);
+        // The window is gone, and with it the place for messages.
+        self.take_updates().errors.iter().for_each(|error| _ = writeln!(stderr(), "error: {error}"));
     }
 }

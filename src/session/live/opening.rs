@@ -46,7 +46,7 @@ impl Worker {
             return self.open_scene(&Document::open(path)?);
         }
         let transfer = serde_json::json!(TransferSpec::for_file(path)?);
-        let viewports = self.session.status().viewports.into_keys();
+        let viewports = self.session.scene().viewports.keys();
         let values = viewports.map(|name| (format!("viewports.{name}.transfer"), transfer.clone()));
         self.revisions.end_step();
         self.edit(&Command::Set { values: values.collect(), asked_by: None })

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use serde_json::json;
 
 use super::Outbox;
-use crate::scene::{CameraSpec, Document};
+use crate::scene::CameraSpec;
 use crate::session::{Options, Session};
 use crate::{Error, PictureFormat, Result};
 
@@ -41,10 +41,14 @@ impl Shooting {
         }
         let options =
             Options { interactive: false, cancel: Arc::default(), on_progress: None, ..live.options.clone() };
-        let thread = std::thread::spawn(move || match take(&shot, &document, options) {
-            Ok(note) => outbox.tell(note),
-            Err(cause) => {
-                outbox.report(Error::input(format!("{} was not saved: {cause}", shot.path.display())))
+        let loan = live.lend();
+        let thread = std::thread::spawn(move || {
+            match Session::open_with(&document, options, Some(loan)).and_then(|session| take(&shot, session))
+            {
+                Ok(note) => outbox.tell(note),
+                Err(cause) => {
+                    outbox.report(Error::input(format!("{} was not saved: {cause}", shot.path.display())))
+                }
             }
         });
         Ok(Self { thread: Some(thread) })
@@ -55,8 +59,7 @@ impl Shooting {
     }
 }
 
-fn take(shot: &Screenshot, document: &Document, options: Options) -> Result<String> {
-    let mut session = Session::open(document, options)?;
+fn take(shot: &Screenshot, mut session: Session) -> Result<String> {
     let background = session.setup.scene.viewports[&shot.viewport].background.unwrap_or_default();
     session.render(&shot.viewport)?.save(&shot.path, (!shot.transparent).then_some(background))?;
     let verdict = session.viewports[&shot.viewport].verdict.iter();

@@ -15,7 +15,7 @@ use super::versions::Saves;
 use super::{DisplayPicture, Findings, Outbox, Request, Snapshot, Ticket};
 use crate::scene::{Command, Document, Timeline};
 use crate::session::watch::Watch;
-use crate::session::{Draw, Frame, Need, Options, Session};
+use crate::session::{Draw, Frame, Need, Options, Row, Session};
 use crate::{Error, Result};
 
 /// How long the user must rest before coarse pictures are drawn again at full quality.
@@ -36,6 +36,7 @@ pub(super) struct Worker {
     pub player: Player,
     pub recorder: Option<Recorder>,
     answered: Ticket,
+    is_ending: bool,
     pub findings: Findings,
     pub saves: Saves,
     pub revisions: Revisions,
@@ -59,7 +60,7 @@ pub(super) struct Worker {
 #[derive(PartialEq)]
 pub(super) enum Health {
     Sound,
-    /// It failed once, and was opened again.
+    /// It failed and was opened again, and its pictures have not been final since.
     Reopened,
     /// It failed again. Nothing is drawn until a file is saved or opened.
     Failed(Error),
@@ -76,6 +77,7 @@ impl Worker {
             player: Player::new(Timeline::read(document)?),
             recorder: None,
             answered: Ticket::default(),
+            is_ending: false,
             findings: Findings::default(),
             saves: Saves::default(),
             revisions: Revisions::new(document),
@@ -106,21 +108,24 @@ impl Worker {
             self.halt(super::crashed());
             self.publish(None);
         }
+        let stopped = self.stop_recording();
+        self.report(stopped);
     }
 
+    /// What was asked before the end is still carried out: a save may be among it.
     fn serve(&mut self) {
-        loop {
+        while !self.is_ending {
             let messages = self.inbox.take(self.next_frame().map(|(due, _)| due).or(self.next_study()));
-            if messages.contains(&Message::Quit) {
-                // The window is gone, and with it the place for messages.
-                return self.stop_recording().unwrap_or_else(|error| eprintln!("error: {error}"));
-            }
+            self.is_ending = messages.contains(&Message::Quit);
             if !messages.is_empty() {
                 messages.into_iter().for_each(|message| self.answer(message));
                 let ended = self.end_recording_if_due();
                 self.report(ended);
                 self.last_message = Instant::now();
                 self.publish(None);
+            }
+            if self.is_ending {
+                return;
             }
             if let Some((_, draw)) = self.next_frame().filter(|(due, _)| *due <= Instant::now()) {
                 self.draw(draw);
@@ -132,6 +137,10 @@ impl Worker {
 
     fn need(&self) -> Need {
         if matches!(self.device, Health::Failed(_)) { Need::Nothing } else { self.session.need() }
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.need() == Need::Nothing && !self.player.playback.playing && self.player.stepping.is_none()
     }
 
     /// When to draw next, and what.
@@ -295,11 +304,13 @@ impl Worker {
         let drawn = self.inbox.during(is_dispensable, || self.session.draw(draw)).and_then(|frame| {
             self.record_frame(draw);
             self.saves.hear(&frame, &self.session);
+            self.findings.versions.retain(|name, _| self.session.scene().viewports.contains_key(name));
             let pictures = if self.fall_back_if_unreadable() { Vec::new() } else { self.pictures(&frame)? };
             Ok((frame, pictures))
         });
         self.last_frame = start..Instant::now();
         match &drawn {
+            Ok(_) if self.device == Health::Reopened && self.is_at_rest() => self.device = Health::Sound,
             Ok(_) | Err(Error::Cancelled) => {}
             Err(error) if self.device == Health::Sound => {
                 self.outbox.report(error.clone());
@@ -311,16 +322,16 @@ impl Worker {
     }
 
     fn pictures(&mut self, frame: &Frame) -> Result<Vec<(String, DisplayPicture)>> {
-        let viewports = self.session.status().viewports;
         // A failed viewport's canvas holds nothing or half a picture; its last good one is better.
-        let finished = (frame.rows.iter())
-            .filter(|row| !row.strategy.is_empty() || viewports[&row.viewport].problem.is_none());
+        let is_finished =
+            |row: &&Row| !row.strategy.is_empty() || self.session.viewport_problem(&row.viewport).is_none();
+        let finished: Vec<_> = frame.rows.iter().filter(is_finished).map(|row| &row.viewport).collect();
         let read = |name: &String| {
             let (size, pixels) = self.session.display_picture(name)?;
             self.findings.renew(name, &mut self.session)?;
             Ok((name.clone(), DisplayPicture { size, pixels }))
         };
-        finished.map(|row| &row.viewport).map(read).collect()
+        finished.into_iter().map(read).collect()
     }
 
     fn reopen_device(&mut self) {
