@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 use voxbench::gpu::GpuOptions;
+use voxbench::measure::{Replay, RunFolder};
 use voxbench::scene::{Document, built_in_scenes};
-
 use voxbench::session::{Options, Session};
 
+use crate::fixtures::Watched;
+use crate::program::slab;
 use crate::support::max_difference;
 
 /// A built-in scene with small volumes and pictures.
@@ -77,4 +79,20 @@ fn so_does_the_atmosphere() {
 #[test]
 fn so_do_distance_fields() {
     assert_draws_alike(&small("fields"));
+}
+
+#[test]
+fn the_window_names_the_fallback_and_a_replay_the_clock() {
+    let bench = slab("timeline: {frames: 2}\n");
+    bench.volume("slab.npy", [32; 3], |_| 100_f32);
+    let gpu = GpuOptions { no_optional_features: true, ..GpuOptions::default() };
+    let options = Options { gpu, ..Options::default() };
+    let watched = Watched::start(&bench.path("scene.yaml"), options.clone());
+    // 255 (1 - 1/e)
+    assert!(watched.picture().pixels.iter().all(|pixel| pixel[3] == 161));
+    assert!(watched.snapshot.status.viewports["main"].notes.concat().contains("cannot filter"));
+
+    let replay = Replay::open(&Document::read(&bench.path("scene.yaml")).unwrap(), options).unwrap();
+    replay.run(&RunFolder::new(&bench.path("run"), false).unwrap(), None, |_| ()).unwrap();
+    assert_eq!(bench.json("run/summary.json")["clock"], "wall");
 }

@@ -59,7 +59,7 @@ fn a_sweep_loses_one_run_and_goes_on_with_a_new_device() {
     bench.write("experiment.yaml", format!("version: 1\nscene: scene.yaml\nfactors: {{{STEP}: [0.5, 1]}}"));
     bench
         .run("sweep experiment.yaml -o out --lose-device-after 1")
-        .fails(1, &[LOST, "2 finished, 1 of them failed"]);
+        .fails(3, &[LOST, "2 finished, 1 of them failed"]);
     bench.run("sweep experiment.yaml -o out --retry").succeeds();
 }
 
@@ -78,6 +78,37 @@ fn the_window_draws_again_from_memory_with_its_edits_and_history() {
     assert!(watched.snapshot.editing.unsaved);
     assert_eq!(watched.snapshot.document.value("viewports.main.params.seed"), 5);
     assert_eq!(watched.snapshot.document.value("timeline")["frames"], 7);
+}
+
+#[test]
+fn the_window_outlives_any_number_of_losses_in_the_middle_of_a_frame_if_it_rests_between_them() {
+    let (bench, mut options) = (slab(""), Options::default());
+    options.gpu.submission_ms = Some(1e-9);
+    let mut watched = Watched::start(&bench.path("scene.yaml"), options.clone());
+    watched.set("viewports.main.size", [130, 70]).settle();
+    assert!(watched.frames.last().unwrap().rows[0].submissions > Some(3));
+    let picture = watched.picture();
+    for loss in 1..=3 {
+        watched.pictures.clear();
+        options.gpu.losses.after(2);
+        watched.set("viewports.main.params.seed", loss).settle();
+        assert_eq!((watched.errors.len(), watched.problems()), (loss, String::new()));
+        assert!(watched.picture() == picture);
+    }
+}
+
+#[test]
+fn a_comparison_ends_with_status_3() {
+    slab("").run("compare scene.yaml scene.yaml --lose-device-after 3").fails(3, &[LOST]);
+}
+
+#[test]
+fn a_save_that_is_asked_for_just_before_the_end_is_made() {
+    let bench = slab("");
+    let mut watched = Watched::start(&bench.path("scene.yaml"), Options::default());
+    watched.set(STEP, 0.25).send(Request::Save(bench.path("scene.yaml")));
+    drop(watched);
+    assert_eq!(Document::read(&bench.path("scene.yaml")).unwrap().value(STEP), 0.25);
 }
 
 #[test]

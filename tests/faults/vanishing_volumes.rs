@@ -3,7 +3,7 @@
 use voxbench::Error;
 use voxbench::measure::{Method, Replay, RunFolder};
 use voxbench::scene::Document;
-use voxbench::session::{Options, Request};
+use voxbench::session::{Options, Request, Screenshot, Travel};
 
 use crate::fixtures::Watched;
 use crate::program::slab;
@@ -80,4 +80,50 @@ fn edits_can_still_be_saved_in_place_and_elsewhere() {
         assert_eq!(watched.errors, [""; 0], "{name}");
         assert_eq!(Document::read(&bench.path(name)).unwrap().value(STEP), 0.25);
     }
+}
+
+#[test]
+fn the_window_names_a_time_step_that_is_gone_and_can_undo_the_move_to_it() {
+    for harm in HARMS {
+        let bench = series();
+        let mut watched = Watched::start(&bench.write("scene.yaml", SERIES), Options::default());
+        let picture = watched.picture();
+        harm(&bench, "series.nrrd");
+        watched.set("volumes.series.time", 6).settle();
+        assert!(watched.problems().contains("series.nrrd"), "{}", watched.problems());
+        watched.send(Request::Travel(Travel::Undo)).settle();
+        assert_eq!((watched.errors.concat(), watched.problems()), Default::default());
+        assert!(watched.picture() == picture);
+    }
+}
+
+/// The file has neither the paint nor the automatic transfer function, which is that of the first step.
+#[test]
+fn a_screenshot_shows_what_the_window_holds_and_needs_no_file() {
+    let bench = Bench::new();
+    let header = "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 8 8 8 2\n\
+                  kinds: domain domain domain time\nencoding: raw\n\n";
+    let voxels = (0..1024).map(|index| (index % 101 * (1 + index / 512)) as u8);
+    bench.write("series.nrrd", header.bytes().chain(voxels).collect::<Vec<_>>());
+    let timeline = "timeline: {frames: 2, events: [{at: 0, play: 1}, \
+                    {at: 1, paint: {volume: series, origin: [0, 0, 0], size: [4, 8, 8], value: 0}}]}";
+    let mut watched =
+        Watched::start(&bench.write("scene.yaml", format!("{SERIES}{timeline}")), Options::default());
+    watched.send(Request::Play(true)).settle();
+    std::fs::remove_file(bench.path("series.nrrd")).unwrap();
+
+    let path = bench.path("shot.npy");
+    watched.send(Request::Screenshot(Screenshot {
+        viewport: "main".into(),
+        size: [8, 8],
+        transparent: true,
+        path,
+    }));
+    watched.until(|watched| watched.notes.len() + watched.errors.len() == 1);
+    assert_eq!(watched.errors, [""; 0]);
+    let (shown, saved) = (watched.picture().pixels, bench.npy("shot.npy").1);
+    assert!(shown.iter().any(|pixel| pixel[3] > 0));
+    let mut alphas =
+        shown.iter().zip(saved.chunks(4)).map(|(shown, saved)| (f32::from(shown[3]), 255.0 * saved[3]));
+    assert!(alphas.all(|(shown, saved)| (shown - saved).abs() < 0.51));
 }
