@@ -9,12 +9,7 @@ use crate::support::Bench;
 use crate::{in_repository, links, quick, stand_ins};
 
 /// Programs that are neither run nor ours to check, each with the reason.
-const FOREIGN: &[(&str, &str)] = &[
-    ("ffmpeg", "the tests do not need it installed"),
-    ("git", "it needs the network"),
-    ("rustup", "it needs the network"),
-    ("sudo", "it changes the system"),
-];
+const FOREIGN: &[(&str, &str)] = &[("ffmpeg", "the tests do not need it installed")];
 
 pub fn try_block(bench: &Bench, text: &str) -> Result<()> {
     text.replace("\\\n", " ").lines().try_for_each(|line| try_line(bench, line).context(line.to_owned()))
@@ -46,7 +41,7 @@ fn try_line(bench: &Bench, line: &str) -> Result<()> {
     let words: Vec<_> = words.iter().map(String::as_str).skip_while(|word| word.contains('=')).collect();
     match words[..] {
         [] => Ok(()),
-        ["voxbench" | "source" | "mkdir", ..] => run(bench, line),
+        ["voxbench" | "source", ..] => run(bench, line),
         ["cargo", ref rest @ ..] => check_cargo(rest),
         ["python" | "python3", script, ref rest @ ..] => check_options(script, rest),
         // Its options go on to another program, such as cargo or sbatch.
