@@ -189,30 +189,31 @@ fn scanned(ray: Ray, index: f32) -> f32 {
     return index + clear.x * (1.0 + clear.y * (1.0 + clear.z * (1.0 + clear.w)));
 }
 
-// Once they have set out, a GPU does best with one jump per turn, so that rays in matter need not wait for rays
-// that skip. A software driver runs a turn's fetches even for rays that skip, so there a turn makes all its jumps.
-fn jump(pixel: Pixel, ray: Ray, first: f32) -> f32 {
+fn next_stop(pixel: Pixel, ray: Ray, index: f32) -> f32 {
 #ifdef SOFTWARE
-    let goes_on = true;
-#else
-    let goes_on = first == 0.0;
+    if TURNS == AFTER_SCAN {
+        return scanned(ray, advance(pixel, ray, index));
+    }
 #endif
-    var index = first;
-    loop {
-        let before = index;
-        index = advance(pixel, ray, index);
-#ifdef SOFTWARE
-        if TURNS == AFTER_SCAN {
-            index = scanned(ray, index);
-        }
-#endif
-        if !goes_on || index <= before || index >= ray.steps {
-            break;
+    return advance(pixel, ray, index);
+}
+
+// One jump, or with `all` each one up to a sample that can matter.
+fn jump(pixel: Pixel, ray: Ray, first: f32, all: bool) -> f32 {
+    var index = next_stop(pixel, ray, first);
+    if all {
+        for (var before = first; index > before && index < ray.steps;) {
+            before = index;
+            index = next_stop(pixel, ray, index);
         }
     }
 #ifdef INSPECTED
     notes.near = ray.near;
     note_jump(first, min(index, ray.steps));
+#endif
+#ifdef ADAPTIVE
+    // Turns must start where they would without skipping, since their bends choose the steps.
+    index = 4.0 * floor(0.25 * index);
 #endif
     return index;
 }
@@ -220,7 +221,15 @@ fn jump(pixel: Pixel, ray: Ray, first: f32) -> f32 {
 // The whole loop. Several fetches are issued per turn so that their waits overlap.
 virtual fn trace(ray: Ray) -> Pixel {
     var pixel = Pixel();
+    // On a GPU, rays that set out together fetch the same voxels. After that it does best with one jump per turn, so
+    // that rays in matter need not wait for rays that skip. A software driver runs a turn's fetches even for those.
+#ifdef SOFTWARE
+    let makes_all_jumps = true;
     var index = 0.0;
+#else
+    let makes_all_jumps = false;
+    var index = jump(pixel, ray, 0.0, true);
+#endif
     var last = Sample();
     var jumped = true;
     var stretch = ray;
@@ -230,12 +239,7 @@ virtual fn trace(ray: Ray) -> Pixel {
 #else
         if !pixel.in_matter {
 #endif
-#ifdef ADAPTIVE
-            // Turns must start where they would without skipping, since their bends choose the steps.
-            let next = 4.0 * floor(0.25 * jump(pixel, ray, index));
-#else
-            let next = jump(pixel, ray, index);
-#endif
+            let next = jump(pixel, ray, index, makes_all_jumps);
             if next > index {
                 index = next;
                 jumped = true;

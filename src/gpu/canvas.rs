@@ -175,7 +175,7 @@ impl Canvas {
         );
         let variant = Variant { pass: Pass::new("voxbench::present", []), params_module: String::new() };
         let shader = shaders.bind(gpu, &variant, [8, 8, 1], &resources)?;
-        gpu.dispatch(&shader, self.drawn.map(|edge| edge.div_ceil(8)).extend(1).into())?;
+        gpu.dispatch(&shader, self.drawn.map(|edge| edge.div_ceil(8)).extend(1).into(), &[])?;
         read_texture(gpu, texture, PixelBox::whole(self.drawn))
     }
 }

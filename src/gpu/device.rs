@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Once, OnceLock};
+use std::time::{Duration, Instant};
 
 use wgpu::{DeviceType, Features};
 
@@ -11,6 +12,8 @@ use super::timing::Stopwatch;
 use super::{AdapterReport, Losses};
 use crate::{Error, Result, suggest};
 
+/// Waking from sleep takes about 0.05 ms, which is much for a frame shorter than this.
+const BUSY_WAIT: Duration = Duration::from_millis(2);
 const OPTIONAL_FEATURES: Features =
     Features::TIMESTAMP_QUERY.union(Features::TEXTURE_FORMAT_16BIT_NORM).union(Features::FLOAT32_FILTERABLE);
 
@@ -151,7 +154,12 @@ impl Gpu {
     /// Waits for all submitted work, and reports any fault since the device was opened.
     pub(crate) fn wait(&self) -> Result<()> {
         // wgpu panics if the driver reports the loss during the wait, which is where a hung GPU is reset.
-        let polled = catch_quietly(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        let polled = catch_quietly(|| {
+            // A software driver needs the core.
+            let end = Instant::now() + if self.report.is_software() { Duration::ZERO } else { BUSY_WAIT };
+            while Instant::now() < end && !self.device.poll(wgpu::PollType::Poll)?.is_queue_empty() {}
+            self.device.poll(wgpu::PollType::wait_indefinitely())
+        });
         // Errors that only follow from a loss can arrive before the news of it.
         match (self.faults.loss.get().or(self.faults.error.get()), polled) {
             (Some(fault), _) => Err(Error::Gpu(fault.clone())),

@@ -53,7 +53,7 @@ impl<'a> FillShader<'a> {
             let corners = [part.start, part.end].map(|corner| corner.extend(0).to_array());
             gpu.queue.write_buffer(&self.region, 0, bytemuck::bytes_of(&corners));
             let workgroups = part.size().map(|edge| edge.div_ceil(WORKGROUP_EDGE).max(1));
-            gpu.dispatch(pass, workgroups.into())
+            gpu.dispatch(pass, workgroups.into(), &[]).map(|(timing, _)| timing)
         };
         if pass.is_new {
             run(gpu, Region::whole(UVec3::ZERO))?;

@@ -95,7 +95,7 @@ impl<'a> March<'a> {
         let shader = shaders.bind(gpu, &inputs.variant, [64, 1, 1], &resources)?;
         if shader.is_new {
             canvas.put(gpu, "batch", &[0; 32]);
-            gpu.dispatch(&shader, [1; 3])?;
+            gpu.dispatch(&shader, [1; 3], &[])?;
         }
         Ok(Self { gpu, canvas, inputs, shader, described, feedback: Vec::new(), work: Vec::new() })
     }
@@ -151,7 +151,9 @@ impl March<'_> {
 
     /// The share of the rays that are in probe tiles, unless the picture is too small for a probe.
     pub(super) fn probe_share(&self, setting: Setting) -> Option<f64> {
-        Some(tiles::probe_share(self.size(setting))).filter(|&share| share > 0.0 && share <= MAX_PROBE_SHARE)
+        let (area, drawn) = (PixelBox::whole(self.size(setting)), &self.canvas.groups);
+        let share = if drawn.area == area { drawn.probe_share } else { tiles::probe_share(area) };
+        Some(share).filter(|&share| share > 0.0 && share <= MAX_PROBE_SHARE)
     }
 
     /// How the work that some marches last drew is spread over their picture.
@@ -187,6 +189,11 @@ impl March<'_> {
         }
         let [counts, feedback] = ["counts", "feedback"].map(|name| self.canvas.buffer(name).clone());
         let written = &[&counts, &feedback][..if self.inputs.strategy.feedback_words > 0 { 2 } else { 1 }];
+        if part != Part::Rest {
+            for buffer in written {
+                self.gpu.queue.write_buffer(buffer, 0, &vec![0; buffer.size() as usize]);
+            }
+        }
         let (first_tile, tiles) = match part {
             Part::Probe => (0, 1),
             Part::Rest => (1, TILES_PER_GROUP - 1),
@@ -217,11 +224,10 @@ impl March<'_> {
                     u32::from_le_bytes(tint),
                 ]),
             );
-            let cleared = if first == 0 && part != Part::Rest { written } else { &[] };
             first += count;
             let read = if first == groups { written } else { &[] };
             let batch;
-            (batch, words) = self.gpu.dispatch_between(cleared, &self.shader, [tiles, count, 1], read)?;
+            (batch, words) = self.gpu.dispatch(&self.shader, [tiles, count, 1], read)?;
             // One cheap batch may have been all background, so batches grow by steps.
             group_ms = (batch.ms / f64::from(count)).max(group_ms / 4.0);
             timing += batch;

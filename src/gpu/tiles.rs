@@ -21,6 +21,7 @@ struct Group {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Groups {
     pub area: PixelBox,
+    pub probe_share: f64,
     groups: Vec<Group>,
 }
 
@@ -46,10 +47,10 @@ fn covering(area: PixelBox) -> impl Iterator<Item = Group> {
     groups.filter(|group| group.rays != [0, 0])
 }
 
-/// The share of a picture's pixels that are in probe tiles.
-pub(super) fn probe_share(size: UVec2) -> f64 {
-    f64::from(covering(PixelBox::whole(size)).map(|group| group.rays[0]).sum::<u32>())
-        / f64::from(size.element_product())
+/// The share of a box's pixels that are in probe tiles.
+pub(super) fn probe_share(area: PixelBox) -> f64 {
+    f64::from(covering(area).map(|group| group.rays[0]).sum::<u32>())
+        / f64::from(area.size().element_product())
 }
 
 /// The cost of each group of a picture, from the work of groups.
@@ -81,7 +82,7 @@ impl Groups {
                 ((group.place * 2 + 1) * GROUP_SIZE).as_ivec2().distance_squared(twice_middle)
             });
         }
-        Self { area, groups }
+        Self { area, probe_share: probe_share(area), groups }
     }
 
     pub fn len(&self) -> u32 {

@@ -51,21 +51,14 @@ impl Stopwatch {
 }
 
 impl Gpu {
-    /// Runs a shader.
-    pub(super) fn dispatch(&mut self, shader: &Bound, workgroups: [u32; 3]) -> Result<Timing> {
-        Ok(self.dispatch_between(&[], shader, workgroups, &[])?.0)
-    }
-
-    /// Clears some buffers, runs a shader, and then reads the words of some buffers, one after the other.
-    pub(super) fn dispatch_between(
+    /// Runs a shader, and then reads the words of some buffers, one after the other.
+    pub(super) fn dispatch(
         &mut self,
-        cleared: &[&Buffer],
         shader: &Bound,
         workgroups: [u32; 3],
         read: &[&Buffer],
     ) -> Result<(Timing, Vec<u32>)> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        cleared.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
         let mut pass = self.stopwatch.pass(&mut encoder, true, true);
         pass.set_pipeline(&shader.pipeline);
         pass.set_bind_group(0, &shader.bind_group, &[]);
