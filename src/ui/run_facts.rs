@@ -1,9 +1,9 @@
 //! What a stored run says of one frame: its rows and its events.
 
 use eframe::egui::{Grid, Label, RichText, ScrollArea, Ui};
-use serde_json::json;
 
 use super::colors::{ALARM, Colors};
+use crate::measure::table::word;
 use crate::scene::Bytes;
 use crate::session::{Frame, Row};
 use crate::strategy::{Event, EventKind};
@@ -21,11 +21,6 @@ pub fn show(ui: &mut Ui, frame: &Frame, colors: &Colors) {
         ui.strong(if frame.events.is_empty() { "No events on this frame" } else { "Events" });
         frame.events.iter().for_each(|event| show_event(ui, event));
     });
-}
-
-/// An enum's name in the run's files.
-fn word(variant: impl serde::Serialize) -> String {
-    json!(variant).as_str().unwrap_or_default().into()
 }
 
 fn show_row(ui: &mut Ui, row: &Row) {
