@@ -126,6 +126,27 @@ fn wrf_has_pressure_temperature_and_centred_wind() {
     assert_near(*top, 48_788.523, 1e-6);
 }
 
+/// A classic file without attributes, whose variables are floats that all start at its first byte.
+fn netcdf(dimensions: &[(&str, u32)], variables: &[(&str, &[u32])]) -> Vec<u8> {
+    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<u8>>();
+    let name = |name: &str| [words(&[name.len() as u32]), format!("{name:\0<4}").into()].concat();
+    let mut parts = vec![b"CDF\x01".into(), words(&[0, 10, dimensions.len() as u32])];
+    parts.extend(dimensions.iter().flat_map(|(text, size)| [name(text), words(&[*size])]));
+    parts.push(words(&[0, 0, 11, variables.len() as u32]));
+    for (text, axes) in variables {
+        let bytes = axes.iter().map(|&axis| dimensions[axis as usize].1).product::<u32>() * 4;
+        parts.extend([name(text), words(&[axes.len() as u32]), words(axes), words(&[0, 0, 5, bytes, 0])]);
+    }
+    parts.concat()
+}
+
+#[test]
+fn latitudes_that_do_not_cover_the_grid_give_no_map() {
+    let dimensions = [("z", 1), ("y", 2), ("x", 2), ("y", 1)];
+    let file = netcdf(&dimensions, &[("qc", &[0, 1, 2]), ("lon", &[1, 2]), ("lat", &[3, 2])]);
+    assert_eq!(weather(&Folder::new().write("a.nc", file), None).map, Map::Unknown);
+}
+
 /// Written by netCDF4-python: cloud ice on levels with the terms `ap: m b: n ps: g`, where `m` is in hPa.
 const CF_LEVELS: &str = "\
     Q0RGAQAAAAAAAAAKAAAAAwAAAAF6AAAAAAAAAgAAAAF5AAAAAAAAAQAAAAF4AAAAAAAAAQAAAAAAAAAAAAAACwAAAAUAAAABegAA\

@@ -115,6 +115,9 @@ fn read_box(file: &NcFile, name: &str, ranges: &[Range<u64>]) -> Result<Vec<f64>
     let slice = |range: &Range<u64>| NcSliceInfoElem::Slice { start: range.start, end: range.end, step: 1 };
     let selection = NcSliceInfo { selections: ranges.iter().map(slice).collect() };
     let stored = file.read_variable_slice_masked(name, &selection)?;
+    // The library cuts a box down to the variable, which may be smaller than the one it goes with.
+    let sizes = ranges.iter().map(|range| (range.end - range.start) as usize);
+    ensure!(sizes.eq(stored.shape().iter().copied()), "the variable `{name}` is smaller than its grid");
     ensure!(stored.is_standard_layout(), "a chunk is not in row-major order");
     let (packing, (mut values, _)) = (Packing::of(file.variable(name)?), stored.into_raw_vec_and_offset());
     values.iter_mut().for_each(|value| *value = packing.unpack(*value));
