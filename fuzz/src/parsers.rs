@@ -93,7 +93,7 @@ fn scene(preamble: &str, files: &[PathBuf]) -> Result<()> {
     };
     let document = confined(Document::read(&files[0])?)?;
     if Experiment::is_one(&document) {
-        let experiment = Experiment::read(document, edit)?;
+        let mut experiment = Experiment::read(document, edit)?;
         return if experiment.combinations() > 16 {
             Ok(())
         } else {
