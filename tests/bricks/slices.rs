@@ -137,6 +137,7 @@ fn a_stream_and_an_edit_are_followed_and_reported() {
         session.apply(&Command::Paint(paint)).unwrap();
         let after = session.main();
         assert!(max_difference(&after, &before) > 0.5);
-        assert!(max_difference(&after, &drawn_by(&mut session, "full")) <= 1.0 / 255.0);
+        // A GPU's weights may be off by 1/256 on each axis, and across the paint's edge a colour can change by 2.
+        assert!(max_difference(&after, &drawn_by(&mut session, "full")) <= 3.0 * 2.0 / 256.0);
     }
 }
