@@ -10,7 +10,6 @@ use voxbench::session::{Options, Session};
 
 use crate::fixtures::Watched;
 use crate::program::slab;
-use crate::support::max_difference;
 
 /// A built-in scene with small volumes and pictures.
 fn small(name: &str) -> Document {
@@ -41,8 +40,11 @@ fn assert_draws_alike(document: &Document) {
         let [expected, found] = [&mut usual, &mut bare].map(|session| session.render(name).unwrap());
         let colors: BTreeSet<_> = found.pixels.iter().map(|pixel| pixel.map(f32::to_bits)).collect();
         assert!(colors.len() > 4, "{name} shows next to nothing");
-        let difference = max_difference(&expected, &found);
-        assert!(difference < 0.02, "{name} differs by {difference}");
+        // A GPU's filter has weights of 8 bits, which can decide whether a grazing ray hits.
+        let differs =
+            |(a, b): &(&[f32; 4], &[f32; 4])| (0..4).any(|at| !(0.0..0.02).contains(&(a[at] - b[at]).abs()));
+        let count = expected.pixels.iter().zip(&found.pixels).filter(differs).count();
+        assert!(count <= found.pixels.len() / 100, "{name} differs in {count} pixels");
     }
 }
 
