@@ -75,6 +75,15 @@ fn repays_helpers(request: &Request) -> bool {
     0.6 * rays * edge / view.params.number("step").unwrap_or(1.0) > 3.0 * voxels
 }
 
+fn bind_gradients(strategy: Strategy, voxels: &Arc<SetSpec>, request: &Request) -> Strategy {
+    let (set, define) = stored_gradients(voxels, request.source().range, &request.encoding());
+    strategy.bind("gradients", Role::Guide, set).define(define)
+}
+
+fn has_gradients(strategy: &Strategy) -> bool {
+    strategy.bindings.iter().any(|binding| binding.name == "gradients")
+}
+
 impl Grids {
     /// Offers `full+gradients`, `full`, `full-bare` (no skipping), `reduced+gradients` and `reduced`, then
     /// the coarser rungs `half`, `quarter` and `eighth`. Where the full grid fits, `reduced` halves it.
@@ -127,18 +136,23 @@ impl Grids {
                 .iter_mut()
                 .for_each(|offer| offer.on_request |= SetSpec::total_bytes(offer.sets()) > room);
         }
-        for (index, (name, factor)) in RUNGS.into_iter().enumerate() {
-            let strategy = self.on_voxels(
-                request,
-                name,
-                self.voxels(request, rung(finest, factor), index + 1 == rungs_in_use),
-            );
-            offers.push(Strategy {
-                step_factor: factor.into(),
-                on_request: index >= rungs_in_use,
-                ..strategy
-            });
-        }
+        let rungs = |with_gradients: bool| {
+            RUNGS.into_iter().enumerate().map(move |(index, (name, factor))| {
+                let voxels = self.voxels(request, rung(finest, factor), index + 1 == rungs_in_use);
+                let mut strategy = self.on_voxels(request, name, voxels.clone());
+                if with_gradients && index < rungs_in_use {
+                    strategy = bind_gradients(strategy, &voxels, request);
+                }
+                Strategy { step_factor: factor.into(), on_request: index >= rungs_in_use, ..strategy }
+            })
+        };
+        // Without gradients of its own, a rung would be slower than a finest grid that has them.
+        let best = offers.iter().find(|offer| !offer.on_request).filter(|best| has_gradients(best));
+        let with_gradients = best.is_some_and(|best| {
+            let in_use: Vec<_> = rungs(true).take(rungs_in_use).collect();
+            SetSpec::total_bytes(in_use.iter().chain([best]).flat_map(Strategy::sets)) <= request.share
+        });
+        offers.extend(rungs(with_gradients));
         offers.iter_mut().for_each(|offer| offer.forecast = selection == "timed");
         offers
     }
@@ -172,25 +186,21 @@ impl Grids {
     }
 
     fn on_grid(&self, request: &Request, name: &str, dims: UVec3) -> Vec<Strategy> {
-        let (source, voxels) = (request.source(), self.voxels(request, dims, false));
+        let voxels = self.voxels(request, dims, false);
         let without = self.on_voxels(request, name, voxels.clone());
-        if !self.gradients {
-            return vec![without];
-        }
-        let (set, define) = stored_gradients(&voxels, source.range, &request.encoding());
-        // While slices arrive, the range that scales the gradients is still changing.
-        let is_arriving = source.load == Load::Arriving;
-        // Packed gradients keep the direction of a steep one, and not its length.
-        let useful = match request.view.transfer.gradient_opacity.is_empty() {
-            true => request.view.params.is_on("lighting") && !is_arriving,
-            false => define != "PACKED_GRADIENTS" && !is_arriving,
-        };
         // Stored gradients are filtered linearly.
-        if request.view.params.is_on("tricubic") {
+        if !self.gradients || request.view.params.is_on("tricubic") {
             return vec![without];
         }
-        let with = Strategy { name: format!("{name}+gradients"), on_request: !useful, ..without.clone() };
-        vec![with.bind("gradients", Role::Guide, set).define(define), without]
+        let with = bind_gradients(without.clone(), &voxels, request);
+        let is_used = match request.view.transfer.gradient_opacity.is_empty() {
+            true => request.view.params.is_on("lighting"),
+            // Packed gradients keep the direction of a steep one, and not its length.
+            false => !with.defines.contains_key("PACKED_GRADIENTS"),
+        };
+        // While slices arrive, the range that scales the gradients is still changing.
+        let on_request = !is_used || request.source().load == Load::Arriving;
+        vec![Strategy { name: format!("{name}+gradients"), on_request, ..with }, without]
     }
 
     fn on_voxels(&self, request: &Request, name: &str, voxels: Arc<SetSpec>) -> Strategy {

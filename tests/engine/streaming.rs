@@ -125,6 +125,25 @@ fn a_phased_view_is_coarse_while_it_moves_and_full_at_rest() {
 }
 
 #[test]
+fn the_coarse_grid_of_a_phased_view_has_gradients_until_they_would_not_fit() {
+    let mut session = Bench::new().open(HEAD);
+    session.set("viewports.main.params.selection", "phased");
+    let moving = |session: &mut voxbench::session::Session| {
+        session.frame();
+        session.apply(&Command::Orbit(10.0)).unwrap();
+        let row = session.frame().rows.remove(0);
+        assert_eq!(row.strategy, "half-2x2x2");
+        (
+            row.viewport_bytes,
+            session.status().sets.iter().filter(|set| set.name.ends_with("/gradients")).count(),
+        )
+    };
+    let (bytes, with_room) = moving(&mut session);
+    let (_, without) = moving(session.set("device.budget", &format!("{} B", bytes - 1)));
+    assert_eq!((with_room, without), (2, 1));
+}
+
+#[test]
 fn a_timed_view_takes_the_finest_grid_whose_forecast_meets_the_target() {
     let mut session = Bench::new().open(&HEAD.replace("24, 24", "64, 64"));
     session.set("viewports.main.params.selection", "timed");
