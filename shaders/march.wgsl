@@ -200,12 +200,17 @@ fn next_stop(pixel: Pixel, ray: Ray, index: f32) -> f32 {
 
 // One jump, or with `all` each one up to a sample that can matter.
 fn jump(pixel: Pixel, ray: Ray, first: f32, all: bool) -> f32 {
-    var index = next_stop(pixel, ray, first);
+    var index = first;
     if all {
-        for (var before = first; index > before && index < ray.steps;) {
-            before = index;
-            index = next_stop(pixel, ray, index);
+        while index < ray.steps {
+            let next = next_stop(pixel, ray, index);
+            if next <= index {
+                break;
+            }
+            index = next;
         }
+    } else {
+        index = next_stop(pixel, ray, first);
     }
 #ifdef INSPECTED
     notes.near = ray.near;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::scan::scan;
 use super::{Context, console, sweep};
 use crate::measure::Experiment;
-use crate::plugin::{Folder, Registry};
+use crate::plugin::Registry;
 use crate::scene::Document;
 use crate::session::Setup;
 use crate::volume::Statistics;
@@ -48,12 +48,6 @@ pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> 
 /// Prints a line per check as it ends.
 fn check_plugin(folder: &Path, context: &Context) -> Result<()> {
     let mut options = context.options.clone();
-    let name = Folder::Disk(folder.into()).name();
-    let is_compiled_in = options.locations.compiled.iter().any(|(known, _)| *known == name);
-    if folder.join("Cargo.toml").exists() && !is_compiled_in {
-        let advice = "this program lacks its Rust code; in that folder, run `cargo run --release -- check .`";
-        return Err(Error::in_file(folder, advice));
-    }
     // Otherwise a built-in type's folder would clash with the embedded copy of itself.
     options.locations.source = options.locations.source.or_else(|| source_tree_around(folder));
     if folder.join("mod.rs").exists() {

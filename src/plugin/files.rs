@@ -85,6 +85,11 @@ impl Folder {
         Ok(names.into_iter().filter(|name| name.ends_with(suffix)).collect())
     }
 
+    /// Whether it holds a file of that name.
+    pub(super) fn has(&self, name: &str) -> Result<bool> {
+        Ok(self.names_ending(name)?.iter().any(|found| found == name))
+    }
+
     /// The text of a file in it.
     pub(super) fn read(&self, name: &str) -> Result<String> {
         let text = match self {

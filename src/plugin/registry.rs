@@ -296,7 +296,7 @@ fn read_plugin(
         Some((_, code)) => (Arc::new(code), None),
         None => match read_script(&folder, &scope)? {
             Some(script) => (Arc::new(Scripted(script.clone())), Some(script)),
-            None => (Arc::new(Defaults), None),
+            None => (Arc::new(default_code(&folder)?), None),
         },
     };
     if !manifest.sets.is_empty() {
@@ -304,6 +304,18 @@ fn read_plugin(
     }
     shaders.extend(own);
     Ok(Arc::new(Plugin { name, folder, manifest, code, script, base: None, profiles: Vec::new() }))
+}
+
+/// The defaults would draw something else than the Rust code that a folder holds.
+fn default_code(folder: &Folder) -> Result<Defaults> {
+    let advice = if folder.has("Cargo.toml")? {
+        "in that folder, run `cargo run --release --` in place of `voxbench`"
+    } else if folder.has("mod.rs")? {
+        "build it in under plugins/, or delete mod.rs to have the default strategies"
+    } else {
+        return Ok(Defaults);
+    };
+    Err(Error::in_file(folder.path(), format!("this program lacks its Rust code; {advice}")))
 }
 
 fn read_script(folder: &Folder, scope: &Scope) -> Result<Option<Arc<Script>>> {

@@ -68,6 +68,8 @@ fn a_compiled_type_is_the_example_in_a_crate_that_cargo_accepts() {
     let dependency = &Outcome::of(&mut cargo).json()["packages"][0]["dependencies"][0];
     assert!(std::path::Path::new(dependency["path"].as_str().unwrap()).join("src/plugin").is_dir());
 
-    bench.run("check fast").fails(2, &["lacks its Rust code", "cargo run"]);
+    bench
+        .run("render fast/scene.yaml --plugins fast -o fast.png")
+        .fails(2, &["lacks its Rust code", "cargo run"]);
     bench.run("plugin new other --rust --source nowhere").fails(2, &["nowhere", "--source"]);
 }
