@@ -1,11 +1,13 @@
 //! The commands, and the options that they share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{check, compare, gate, info, plugin, render, replay, reproduce, sweep, what_if};
+use crate::scene::built_in_scenes;
+use crate::suggest;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -175,10 +177,26 @@ pub fn completions(shell: clap_complete::Shell) -> String {
     String::from_utf8_lossy(&script).into()
 }
 
+/// Clap takes a mistyped command for the window's scene, and blames the argument after it.
+fn mistyped(command: &clap::Command) -> Option<String> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let is_scene = Path::new(&word).exists() || built_in_scenes().any(|(name, _)| name == word);
+    let is_meant = !is_scene && !word.starts_with('-') && !word.contains(['.', '/']);
+    let names = command.get_subcommands().map(clap::Command::get_name);
+    (is_meant && command.find_subcommand(&word).is_none())
+        .then(|| format!("there is no command `{word}`; {}", suggest(&word, names)))
+}
+
 /// Reads this process's arguments. Help and wrong usage end the process.
 pub fn parse() -> (Arguments, Shared) {
     let mut command = with_shared(Arguments::command());
-    let matches = command.get_matches_mut();
+    let matches = command.try_get_matches_from_mut(std::env::args_os()).unwrap_or_else(|error| {
+        let is_stray = matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
+        match mistyped(&command).filter(|_| is_stray) {
+            Some(cause) => command.error(ErrorKind::InvalidSubcommand, cause).exit(),
+            None => error.exit(),
+        }
+    });
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if arguments.scene.is_some() && arguments.action.is_some() {
         command.error(ErrorKind::ArgumentConflict, "name the scene after the command").exit();

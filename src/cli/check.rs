@@ -8,7 +8,7 @@ use super::scan::scan;
 use super::{Context, console, sweep};
 use crate::measure::Experiment;
 use crate::plugin::Registry;
-use crate::scene::Document;
+use crate::scene::{Document, Timeline};
 use crate::session::Setup;
 use crate::volume::Statistics;
 use crate::{Error, Result, conformance};
@@ -41,6 +41,7 @@ pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> 
         let document = context.open(path)?;
         let registry = Registry::load(&context.options.locations.clone().for_scene(&document))?;
         scan_volumes(&Setup::new(&document, &registry)?, &mut scanned)?;
+        Timeline::read(&document)?.unreached().into_iter().for_each(console::warn);
     }
     Ok(format!("{}: ok{detail}\n", path.display()))
 }

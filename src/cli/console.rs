@@ -25,6 +25,11 @@ pub fn say(message: impl Display) {
     _ = writeln!(std::io::stderr(), "{message}");
 }
 
+/// Says why a result may mislead.
+pub fn warn(warning: impl Display) {
+    say(format!("warning: {warning}"));
+}
+
 /// Lines of a label and a value, with the values aligned.
 pub fn labelled<L: Display>(lines: impl IntoIterator<Item = (L, String)>) -> String {
     lines.into_iter().map(|(label, value)| format!("{label:<18} {value}\n")).collect()

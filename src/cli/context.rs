@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::Shared;
 use super::console;
 use crate::gpu::GpuOptions;
-use crate::measure::StoredRun;
+use crate::measure::{Experiment, StoredRun};
 use crate::plugin::Locations;
 use crate::scene::{Document, built_in_scenes};
 use crate::session::Options;
@@ -34,6 +34,11 @@ impl Context {
 
     /// A scene file, a volume or a built-in scene, after every `--set`.
     pub fn open(&self, path: &Path) -> Result<Document> {
+        self.edit(Self::find(path)?)
+    }
+
+    /// The same before any `--set`.
+    pub fn find(path: &Path) -> Result<Document> {
         if StoredRun::is_at(path) {
             let advice = "name a scene or a volume, or give the run to `reproduce`, `gate` or `what-if`";
             return Err(Error::in_file(path, format!("it is the folder of a run; {advice}")));
@@ -43,7 +48,10 @@ impl Context {
             let advice = suggest(&path.to_string_lossy(), built_in_scenes().map(|(name, _)| name));
             return Err(Error::in_file(path, format!("it is neither a file nor a built-in scene; {advice}")));
         }
-        self.edit(document)
+        if Experiment::is_one(&document) {
+            return Err(Error::in_file(path, "it is an experiment; give it to `sweep`, or name its scene"));
+        }
+        Ok(document)
     }
 
     /// A document after every `--set`.

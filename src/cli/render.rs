@@ -73,9 +73,9 @@ fn check_is_no_input(output: &Path, scene: &Scene, folder: &Path) -> Result<()> 
 
 fn tell_losses(viewport: &ViewportStatus) {
     viewport.channel_note.iter().for_each(|note| console::say(format!("note: {note}")));
-    viewport.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
+    viewport.warnings.iter().for_each(console::warn);
     if let Some(verdict) = viewport.verdict.as_ref().filter(|verdict| verdict.state != State::Lossless) {
-        console::say(format!("warning: the picture is not lossless: {}", verdict.causes.join("; ")));
+        console::warn(format!("the picture is not lossless: {}", verdict.causes.join("; ")));
         viewport.notes.iter().for_each(|note| console::say(format!("note: {note}")));
     }
 }

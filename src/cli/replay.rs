@@ -50,6 +50,7 @@ fn duration(text: &str) -> Result<Duration> {
 pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let folder = RunFolder::new(&arguments.output, arguments.force)?;
     let replay = Replay::open(&context.open(&arguments.scene)?, context.terminal_options())?;
+    replay.timeline().unreached().into_iter().for_each(console::warn);
     let Arguments { warmup, repeats, pictures, .. } = *arguments;
     interrupt::cancel_on_ctrl_c(&context.options.cancel)?;
     let frames = replay.frames();
@@ -67,6 +68,9 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     let finished = bar.position();
     drop(bar);
     let summary = outcome.inspect_err(|error| say_what_is_kept(error, finished, Some(&folder)))?;
+    for (viewport, refusal) in &summary.refusals {
+        console::warn(format!("viewport `{viewport}`, {refusal}"));
+    }
     let only_first =
         "the timeline has one frame, whose time includes the upload; add --set timeline.frames=100";
     for caveat in (frames == 1).then_some(only_first).into_iter().chain(summary.clock.caveat()) {

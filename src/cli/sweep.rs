@@ -57,7 +57,7 @@ pub fn checked(
     let bar = console::progress_bar("check", experiment.combinations(), "combinations");
     experiment.check(&context.options.locations, |setup| then(setup).map(|()| bar.inc(1)))?;
     drop(bar);
-    experiment.warnings().for_each(|warning| console::say(format!("warning: {warning}")));
+    experiment.warnings().for_each(console::warn);
     Ok(experiment)
 }
 
@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     interrupt::cancel_on_ctrl_c(&context.options.cancel)?;
     let bar = console::progress_bar("sweep", sweep.left() as u32, "runs");
     let ended = bar.wrap_iter(0..sweep.left()).try_for_each(|_| {
-        sweep.step()?.into_iter().for_each(|failure| bar.suspend(|| console::say(failure)));
+        sweep.step()?.into_iter().for_each(|message| bar.suspend(|| console::say(message)));
         Ok(())
     });
     drop(bar);

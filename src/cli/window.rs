@@ -15,7 +15,7 @@ pub fn run(scene: Option<&Path>, context: &Context) -> Result<String> {
         let document = context.edit(run.document()?)?;
         return scrub(run, document, context.options.clone()).map(|()| String::new());
     }
-    let document = context.open(scene.unwrap_or(Path::new(DEFAULT_SCENE)))?;
+    let document = context.edit(Context::find(scene.unwrap_or(Path::new(DEFAULT_SCENE)))?.for_window())?;
     open_window(document, context.options.clone())?;
     Ok(String::new())
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use indexmap::IndexMap;
+
 use crate::scene::{Command, Document, Timeline};
 use crate::session::{Draw, Frame, Options, Session};
 use crate::{Error, Result};
@@ -14,6 +16,8 @@ pub(super) struct Playthrough {
     pub timeline: Timeline,
     /// The number of the next frame.
     pub played: u32,
+    /// For each viewport whose named strategy was refused since frame 0, the first time that it was.
+    pub refusals: IndexMap<String, String>,
     rest: Box<dyn Iterator<Item = Vec<Command>> + Send>,
     cancel: Arc<AtomicBool>,
 }
@@ -26,7 +30,15 @@ impl Playthrough {
         session.wait_for_files()?;
         let timeline = Timeline::read(document)?;
         let rest = Box::new(timeline.commands());
-        Ok(Self { session, document: document.clone(), timeline, played: 0, rest, cancel })
+        Ok(Self {
+            session,
+            document: document.clone(),
+            timeline,
+            played: 0,
+            refusals: IndexMap::new(),
+            rest,
+            cancel,
+        })
     }
 
     /// Goes back to before frame 0.
@@ -41,6 +53,7 @@ impl Playthrough {
     pub fn switch(&mut self, document: Document) -> Result<()> {
         self.session.restart(&document)?;
         (self.timeline, self.document) = (Timeline::read(&document)?, document);
+        self.refusals.clear();
         (self.played, self.rest) = (0, Box::new(self.timeline.commands()));
         self.session.wait_for_files()
     }
@@ -55,9 +68,17 @@ impl Playthrough {
         let (index, commands) = (self.played, self.rest.next().unwrap_or_default());
         self.played += 1;
         let applied = commands.iter().try_for_each(|command| self.session.apply(command));
-        applied.and_then(|()| self.session.draw(Draw::All)).map_err(|error| match error {
+        let frame = applied.and_then(|()| self.session.draw(Draw::All)).map_err(|error| match error {
             Error::Input(cause) => Error::input(format!("frame {index}: {cause}")),
             other => other,
-        })
+        })?;
+        for row in &frame.rows {
+            if let Some(warning) = self.session.substitution(&row.viewport) {
+                self.refusals
+                    .entry(row.viewport.clone())
+                    .or_insert_with(|| format!("frame {index}: {warning}"));
+            }
+        }
+        Ok(frame)
     }
 }

@@ -11,7 +11,7 @@ use super::run_writer::RunWriter;
 use super::summary::Tally;
 use super::table::Table;
 use super::{Distribution, Provenance, RunFolder, Summary};
-use crate::scene::Document;
+use crate::scene::{Document, Timeline};
 use crate::session::{Frame, Options, Row};
 use crate::{Error, Result};
 
@@ -65,6 +65,11 @@ impl Replay {
         self.play.timeline.frames()
     }
 
+    /// What it will play.
+    pub fn timeline(&self) -> &Timeline {
+        &self.play.timeline
+    }
+
     /// Draws every frame, waiting for `interval` between them, and writes the run's files. `on_frame`
     /// hears of each frame of each repeat once its rows are written. A run that an error or
     /// `Options::cancel` stops still gets its summary and report.
@@ -105,6 +110,7 @@ impl Replay {
         writer.finish(provenance, played, |summary| Summary {
             interval_ms: interval.map(|interval| interval.as_secs_f64() * 1e3),
             warmup: method.warmup,
+            refusals: play.refusals.clone(),
             repeats: repeats.map(|repeats| repeats.gpu_ms).unwrap_or_default(),
             ..summary
         })

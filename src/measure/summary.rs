@@ -38,6 +38,8 @@ pub struct Summary {
     pub scene_file: SceneFile,
     /// The worst clock that measured a frame.
     pub clock: Clock,
+    /// For each viewport whose named strategy was refused, the first time that it was.
+    pub refusals: IndexMap<String, String>,
     /// Each viewport's times.
     pub viewports: IndexMap<String, ViewportSummary>,
     /// Sums over all frames and viewports.
@@ -181,6 +183,7 @@ impl Tally {
             last_pictures: IndexMap::new(),
             scene_file: SceneFile::default(),
             clock: self.clock,
+            refusals: IndexMap::new(),
             viewports: self.viewports.into_iter().map(|(name, tally)| (name, tally.into_summary())).collect(),
             totals: self.totals,
             provenance,

@@ -133,11 +133,19 @@ impl Document {
     pub fn for_volume(path: &Path) -> Result<Self> {
         let file = path.file_name().unwrap_or(path.as_os_str());
         let file = file.to_str().ok_or_else(|| Error::in_file(path, "the name is not valid Unicode"))?;
-        let tree = json!({
-            "volumes": {"volume": {"path": file}},
-            "viewports": {"main": {"pacing": {"controller": "predictive"}}},
-        });
+        let tree = json!({"volumes": {"volume": {"path": file}}, "viewports": {"main": {}}});
         Ok(Self::unedited(Origin { path: path.into(), tree, ..Origin::default() }.into()))
+    }
+
+    /// A document that was just opened, as the window shows it: a bare volume gives up quality to stay
+    /// responsive. That is no edit, so it leaves nothing to save or undo.
+    pub fn for_window(self) -> Self {
+        if !self.is_bare_volume() {
+            return self;
+        }
+        let mut tree = self.tree;
+        tree["viewports"]["main"]["pacing"]["controller"] = "predictive".into();
+        Self::unedited(Origin { path: self.origin.path.clone(), tree, ..Origin::default() }.into())
     }
 
     /// The path or name that was opened.

@@ -120,6 +120,17 @@ impl Timeline {
             .ok_or_else(|| format!("there is no frame {frame}: the timeline has frames 0 to {last}"))
     }
 
+    /// A warning, if events come after its last frame. They are no error, so that `frames` can shorten a run.
+    pub fn unreached(&self) -> Option<String> {
+        let last = self.frames() - 1;
+        let mut late = self.events.iter().enumerate().filter(|(_, event)| event.at > last);
+        let (index, Event { at, .. }) = late.next()?;
+        Some(format!(
+            "{} event(s) never happen, since the last frame is {last}: timeline.events.{index} is at frame {at}",
+            1 + late.count()
+        ))
+    }
+
     /// The commands of each frame in turn: its moves, then its edits, each in the order written.
     pub fn commands(&self) -> impl Iterator<Item = Vec<Command>> + Send + use<> {
         let mut waiting: Vec<(usize, Event)> = self.events.iter().cloned().enumerate().collect();

@@ -45,6 +45,20 @@ impl Session {
         own.or(self.reload_problem.as_ref()).cloned().or_else(stopped)
     }
 
+    /// A warning, if the scene names a strategy for a viewport and another drew its last picture.
+    pub fn substitution(&self, viewport: &str) -> Option<String> {
+        let named = self.setup.scene.viewports.get(viewport)?.strategy.as_ref()?;
+        let (drawn, plan) = (self.viewports.get(viewport)?.strategy.as_ref()?, self.planner.plan(viewport)?);
+        let is_held = plan.held.iter().any(|held| held.strategy.name == *named);
+        (!is_held).then(|| {
+            let why = match plan.refusals.first().filter(|_| plan.offered.contains(named)) {
+                Some(refusal) => &refusal.reason,
+                None => "it is not on offer for this scene",
+            };
+            format!("`{named}` was refused, and `{drawn}` drew in its place: {why}")
+        })
+    }
+
     /// The state of everything, for a window to show.
     pub fn status(&self) -> Status {
         let viewport = |(name, resolved): (&String, &Arc<Resolved>)| {

@@ -112,3 +112,14 @@ fn closed_pipes_change_no_exit_status() {
         assert_eq!(outcome.status, Some(status), "{command}");
     }
 }
+
+#[test]
+fn a_mistyped_command_and_an_experiment_in_place_of_a_scene_are_called_that() {
+    let bench = crate::program::slab("");
+    for rest in ["scene.yaml", "scene.yaml -o a.png", "-o a.png scene.yaml"] {
+        bench.run(&format!("rendr {rest}")).fails(2, &["no command `rendr`; did you mean `render`?"]);
+    }
+    bench.run("render scene.yaml --outptu a.png").fails(2, &["--outptu"]);
+    bench.write("steps.yaml", "scene: scene.yaml\nfactors: {viewports.main.params.step: [1]}");
+    bench.run("render steps.yaml -o a.png").fails(2, &["steps.yaml", "it is an experiment", "`sweep`"]);
+}

@@ -51,6 +51,14 @@ fn a_png_counts_as_it_is_stored_and_the_other_side_as_a_png_would_store_it() {
     assert_near(&found["max_alpha_error"], GAP, 0.005);
     bench.run("compare thin.png dense.png --max-error 0.2").fails(1, &["largest error", "above 0.2"]);
     bench.run("compare thin.png dense.png --max-error 0.3").succeeds();
+
+    bench.run(&format!("render scene.yaml -o thin.npy {clear}")).succeeds();
+    for (sides, is_noted) in
+        [("thin.png blue.png", true), ("blue.png blue.png", false), ("thin.npy thin.npy", false)]
+    {
+        let said = bench.run(&format!("compare {sides}")).succeeds().stderr;
+        assert_eq!(said.contains("partly transparent"), is_noted, "{sides}: {said}");
+    }
 }
 
 #[test]
@@ -165,4 +173,16 @@ fn a_type_that_reads_piecewise_gets_the_automatic_transfer_function_of_the_other
     let [bricks, grid] = transfers("--set-a viewports.main.type=bricked");
     assert_eq!(bricks, grid);
     assert_ne!(transfers("head.yaml --set viewports.main.type=bricked")[0], grid);
+}
+
+#[test]
+fn an_error_near_the_references_own_names_the_option_that_helps() {
+    let options =
+        "--set viewports.reduced.size=[16,16] --set viewports.full.size=[16,16] --converged 0 --repeats 0";
+    let said = slab("")
+        .run(&format!(
+            "compare head --viewport full --set-b viewports.full.params.step=0.125 --reference {options}"
+        ))
+        .succeeds();
+    assert!(said.stderr.contains("last halving changed; raise --converged"), "{said:?}");
 }

@@ -308,3 +308,44 @@ fn the_time_of_a_single_frame_is_said_to_include_the_upload() {
         !bench.run("replay scene.yaml -o two --set timeline.frames=2").succeeds().stderr.contains("upload")
     );
 }
+
+#[test]
+fn a_bare_volume_is_timed_at_full_quality_unless_a_controller_is_set() {
+    let bench = slab("");
+    let hurried =
+        "--set viewports.main.size=[16,16] --set timeline.frames=4 --set viewports.main.pacing.target=1us";
+    let coarseness = |more: &str| -> f64 {
+        bench.run(&format!("replay slab.npy -o run --force {hurried} {more}")).succeeds();
+        bench.csv("run/frames.csv")[3]["coarseness"].parse().unwrap()
+    };
+    assert_eq!(coarseness(""), 1.0);
+    assert!(coarseness("--set viewports.main.pacing.controller=predictive") > 1.0);
+    let in_window = voxbench::scene::Document::open(&bench.path("slab.npy")).unwrap().for_window();
+    assert_eq!(in_window.as_written().value("viewports.main.pacing.controller"), "predictive");
+}
+
+#[test]
+fn a_refused_strategy_is_warned_of_once_from_its_first_frame() {
+    let bench =
+        slab("    strategy: full\ntimeline: {frames: 4, events: [{at: 2, set: {device.budget: 16 KiB}}]}");
+    let said = bench.run("replay scene.yaml -o run --repeats 2").succeeds().stderr;
+    assert_eq!(said.matches("was refused").count(), 1, "{said}");
+    assert!(said.contains("warning: viewport `main`, frame 2: `full` was refused, and `"), "{said}");
+    assert!(bench.json("run/summary.json")["refusals"]["main"].as_str().unwrap().contains("16.0 KiB"));
+}
+
+#[test]
+fn events_after_the_last_frame_are_warned_of() {
+    let bench = slab("timeline: {events: [{at: 1, orbit: 5}, {at: 2, zoom: 2}]}");
+    bench.write("sweep.yaml", "scene: scene.yaml\nfactors: {viewports.main.params.step: [1]}");
+    for command in ["check scene.yaml", "check sweep.yaml", "replay scene.yaml -o run --force"] {
+        let said =
+            |frames: u32| bench.run(&format!("{command} --set timeline.frames={frames}")).succeeds().stderr;
+        assert!(
+            said(2).contains(
+                "1 event(s) never happen, since the last frame is 1: timeline.events.1 is at frame 2"
+            )
+        );
+        assert!(!said(3).contains("never happen"));
+    }
+}

@@ -56,3 +56,26 @@ fn a_replays_figures_hold_the_numbers_of_its_table() {
         assert_eq!(number(row, "percent"), 20.0 * count as f64);
     }
 }
+
+#[test]
+fn a_result_that_another_strategy_drew_is_warned_of_and_in_no_figure() {
+    let bench = experiment("viewports.main.strategy: [full, half]", "repeats: 2\nreference: {frames: 1}");
+    let said = bench.run("sweep experiment.yaml -o sweep --set device.budget=16KiB").succeeds().stderr;
+    assert_eq!(said.matches("was refused").count(), 1, "{said}");
+    assert!(
+        said.contains("strategy: full) is in no figure: viewport `main`, frame 0: `full` was refused"),
+        "{said}"
+    );
+    let rows = bench.csv("sweep/results.csv");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row["refusal"].is_empty())), [false, true, false, true]);
+    assert!(bench.text("sweep/report.html").contains("1 result(s) are in no figure"));
+    let files = std::fs::read_dir(bench.path("sweep/figures")).unwrap().map(|file| file.unwrap().path());
+    let tables = files.filter(|file| file.extension().unwrap() == "csv");
+    let tables = Vec::from_iter(tables.map(|file| std::fs::read_to_string(file).unwrap()));
+    assert_eq!(tables.len(), 4);
+    assert!(tables.iter().all(|table| table.contains("half") && !table.contains("full")), "{tables:?}");
+
+    bench.experiment("viewports.main.strategy: [full]", "");
+    bench.run("sweep experiment.yaml -o none --set device.budget=16KiB").succeeds();
+    assert!(!bench.text("none/report.html").contains("<svg"));
+}

@@ -74,7 +74,8 @@ pub struct Watched {
 
 impl Watched {
     pub fn start(path: &Path, options: Options) -> Self {
-        let (live, snapshot) = Live::start(Document::open(path).unwrap(), options, || ()).unwrap();
+        let (live, snapshot) =
+            Live::start(Document::open(path).unwrap().for_window(), options, || ()).unwrap();
         let mut watched =
             Self { live, snapshot, frames: vec![], pictures: HashMap::new(), errors: vec![], notes: vec![] };
         watched.settle();

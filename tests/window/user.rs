@@ -20,7 +20,7 @@ impl User {
 
     /// With a folder in which the window remembers things.
     pub fn starts(path: &Path, options: Options, home: Option<&Path>) -> Self {
-        let document = Document::open(path).unwrap();
+        let document = Document::open(path).unwrap().for_window();
         let harness = Harness::builder().with_size([900.0, 700.0]).build_eframe(|creation| {
             let window = Window::new(document, options, &creation.egui_ctx).unwrap();
             home.into_iter().fold(window, |window, home| window.remembering(home.into()))

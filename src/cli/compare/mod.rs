@@ -157,6 +157,14 @@ fn of_pictures(
     };
     let pictures = stored.into_iter().enumerate().map(picture).collect::<Result<Vec<_>>>()?;
     let error = ImageError::between(&pictures[0], &pictures[1])?;
+    let is_translucent =
+        |picture: &Picture| picture.pixels.iter().any(|[.., alpha]| 0.0 < *alpha && *alpha < 1.0);
+    if is_png.contains(&true) && pictures.iter().any(is_translucent) {
+        console::say(
+            "note: some pixels are partly transparent, and a PNG's colours count in full however faint they are; \
+             for the scenes' own figures, render .npy files or give the viewports a black `background`",
+        );
+    }
     let failures = arguments.limits.breaches(&error);
     Ok(Outcome { json: json!(error), text: words::difference(&error, None), pictures, failures })
 }
@@ -205,7 +213,7 @@ fn of_scenes(paths: [&Path; 2], arguments: &Arguments, context: &Context) -> Res
             assignments.iter().filter_map(|text| Some((option.into(), text.split_once('=')?.0.trim())));
         comparison.warnings.extend(overridden(side.timeline().commands().take(played).flatten(), keys));
     }
-    comparison.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
+    comparison.warnings.iter().for_each(console::warn);
     let unmatched = comparison.tuning.iter().filter(|tuning| !tuning.matched).map(words::mismatch);
     let breach = poses.frames().zip(&comparison.difference.per_pose).find_map(|(frame, error)| {
         let breaches = arguments.limits.breaches(error);

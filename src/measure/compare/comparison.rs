@@ -54,13 +54,7 @@ impl Side {
         if !self.strategies.is_empty() {
             self.uploaded_bytes += shot.uploaded_bytes;
         }
-        if let Some(named) = contender.refused_strategy() {
-            warnings.insert(format!(
-                "`{named}` was refused, and `{}` drew in its place: {}",
-                shot.strategy,
-                status.notes.join("; ")
-            ));
-        }
+        warnings.extend(session.substitution(contender.viewport()));
         self.strategies.insert(shot.strategy.clone());
         self.losses.extend(shot.losses.iter().cloned());
         self.clock = self.clock.max(shot.clock);
@@ -175,7 +169,7 @@ fn doubts(reference: &Convergence, sides: &[Side; 2]) -> Vec<String> {
     let too_close = ["A", "B"].into_iter().zip(sides).filter_map(|(name, side)| {
         let psnr = side.error.as_ref()?.error.psnr;
         (psnr + REFERENCE_MARGIN > change).then(|| {
-            format!("the error of {name} is within {REFERENCE_MARGIN} dB of what the reference's last halving changed")
+            format!("the error of {name} is within {REFERENCE_MARGIN} dB of what the reference's last halving changed; raise --converged")
         })
     });
     let unconverged = (!reference.converged).then(|| "the reference has not converged".to_owned());

@@ -137,15 +137,6 @@ impl Contender {
         self.stated().background
     }
 
-    /// The strategy that its scene names, if another drew its last picture.
-    pub(super) fn refused_strategy(&self) -> Option<String> {
-        let ViewportStatus { strategy, offered, .. } = self.status();
-        // A label is a name, which details may follow.
-        let label = strategy.unwrap_or_default();
-        let drawn = offered.into_iter().filter(|name| label.starts_with(name)).max_by_key(String::len);
-        self.stated().strategy.clone().filter(|named| Some(named) != drawn.as_ref())
-    }
-
     /// Refuses, before anything is drawn, another size than the other side's, or a timeline that ends too soon.
     pub fn check_fits(&self, other: &Self, poses: &Poses) -> Result<()> {
         let ([width, height], [other_width, other_height]) = (self.size(), other.size());

@@ -6,6 +6,7 @@ use super::design::Design;
 use super::record::{Measures, Record};
 use crate::measure::Distribution;
 
+#[derive(Clone)]
 pub struct Cell<'a> {
     pub combination: u32,
     pub viewport: &'a str,
@@ -45,6 +46,11 @@ impl<'a> Cell<'a> {
     pub fn median(&self, measure: impl Fn(&Measures) -> Option<f64>) -> Option<f64> {
         Distribution::of(self.repeats.iter().filter_map(|run| measure(run)).collect())
             .map(|spread| spread.p50)
+    }
+
+    /// Why another strategy drew than the one that was named, if one did.
+    pub fn refusal(&self) -> Option<&str> {
+        self.repeats.iter().map(|run| run.refusal.as_str()).find(|refusal| !refusal.is_empty())
     }
 
     /// Such as `#3 step 0.5, bricks`.

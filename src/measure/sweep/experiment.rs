@@ -13,7 +13,7 @@ use super::results::is_column;
 use crate::measure::held::{Edits, edited, overlap};
 use crate::measure::{Method, WholeVolumes};
 use crate::plugin::{Locations, Registry};
-use crate::scene::{Document, Flaw, below, built_in_scenes, read_value, require};
+use crate::scene::{Document, Flaw, Timeline, below, built_in_scenes, read_value, require};
 use crate::session::Setup;
 use crate::{Error, Result};
 
@@ -48,6 +48,8 @@ pub struct Experiment {
     pub(super) reference: Option<ReferenceSpec>,
     /// Those that any combination or reference holds, once it is checked.
     whole: WholeVolumes,
+    /// The first warning of events after a combination's last frame, once it is checked.
+    unreached: Option<String>,
 }
 
 impl Experiment {
@@ -98,6 +100,7 @@ impl Experiment {
             warmup: warmup.unwrap_or(Method::default().warmup),
             reference,
             whole: WholeVolumes::default(),
+            unreached: None,
         })
     }
 
@@ -113,7 +116,7 @@ impl Experiment {
 
     /// Why its results may mislead.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.design.overridden_in(self.scene.tree()).into_iter()
+        self.design.overridden_in(self.scene.tree()).into_iter().chain(self.unreached.clone())
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -139,13 +142,14 @@ impl Experiment {
     /// Checks the scene of every combination, and its reference, and hands each to `then`. It needs no GPU.
     pub fn check(&mut self, locations: &Locations, mut then: impl FnMut(&Setup) -> Result<()>) -> Result<()> {
         let registry = Registry::load(&locations.clone().for_scene(&self.scene))?;
-        let (mut earlier, mut whole) = (None, WholeVolumes::default());
+        let (mut earlier, mut whole, mut unreached) = (None, WholeVolumes::default(), None);
         for combination in 1..=self.combinations() {
             let blame = |cause| self.blame(combination, cause);
             let document = self.with_levels(combination).map_err(blame)?;
             let setup = Setup::succeeding(earlier.as_ref(), &document, &registry).map_err(blame)?;
             then(&setup).map_err(blame)?;
             whole.add(&setup);
+            unreached = unreached.or(Timeline::read(&document).map_err(blame)?.unreached());
             if let Some(reference) = &self.reference {
                 let checked = reference
                     .document(&document)
@@ -156,7 +160,7 @@ impl Experiment {
             }
             earlier = Some(setup);
         }
-        self.whole = whole;
+        (self.whole, self.unreached) = (whole, unreached);
         Ok(())
     }
 

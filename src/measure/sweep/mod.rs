@@ -116,9 +116,9 @@ impl<'a> Sweep<'a> {
         self.runner.device_failed
     }
 
-    /// Makes and stores the next run, if one is left. Returns what to tell the user if it failed.
-    pub fn step(&mut self) -> Result<Option<String>> {
-        let Some(&run) = self.left.last() else { return Ok(None) };
+    /// Makes and stores the next run, if one is left. Returns what to tell the user of it.
+    pub fn step(&mut self) -> Result<Vec<String>> {
+        let Some(&run) = self.left.last() else { return Ok(Vec::new()) };
         let path = self.folder.frames_file(&self.runner.adapter, run);
         let frames = self.folder.draft_frames(&self.runner.adapter, run)?;
         let file = frames.as_file().try_clone().map_err(|cause| unwritable(&path, cause))?;
@@ -131,12 +131,17 @@ impl<'a> Sweep<'a> {
 
         Lines::open(self.table())?.append(&self.results.lines(&record))?;
         let design = &self.results.design;
-        let failure = record
-            .error
-            .as_ref()
-            .map(|cause| format!("{} failed: {cause}", design.describe(design.split(run).0)));
+        let (combination, repeat) = design.split(run);
+        let place = design.describe(combination);
+        let refused =
+            record.viewports.iter().filter(|(_, measures)| repeat == 1 && !measures.refusal.is_empty());
+        let warnings = refused.map(|(viewport, measures)| {
+            format!("warning: {place} is in no figure: viewport `{viewport}`, {}", measures.refusal)
+        });
+        let messages =
+            warnings.chain(record.error.iter().map(|cause| format!("{place} failed: {cause}"))).collect();
         self.results.add(record);
-        Ok(failure)
+        Ok(messages)
     }
 
     /// Ends it, early or not. A whole sweep gets its report; shards leave that to [`merge`].

@@ -65,7 +65,23 @@ fn part(report: &mut Report, design: &Design, adapter: &Adapter, records: &[Reco
         return;
     }
 
-    match front(design, &cells) {
+    refusals(report, &cells);
+    // A point would bear the name of a strategy that did not draw it.
+    let plotted: Vec<Cell> = cells.iter().filter(|cell| cell.refusal().is_none()).cloned().collect();
+    if !plotted.is_empty() {
+        comparisons(report, &id, design, &plotted);
+    }
+    let note = format!("Medians over the repeats; results.csv has every run.{}", cut_note(cells.len()));
+    report.subsection("Results", &note);
+    report.add(&numbers(design, &cells));
+    if !plotted.is_empty() {
+        single_runs(report, &id, &plotted, records);
+    }
+}
+
+/// Error against time, and time against each factor.
+fn comparisons(report: &mut Report, id: &str, design: &Design, cells: &[Cell]) {
+    match front(design, cells) {
         Some((figure, front)) => {
             let best: Vec<&str> = front.iter().take(MAX_THUMBNAILS).map(|dot| dot.name.as_str()).collect();
             let note = format!(
@@ -90,12 +106,8 @@ fn part(report: &mut Report, design: &Design, adapter: &Adapter, records: &[Reco
     let note = "Whiskers span the repeats or, on a line over all other factors, their combinations.";
     report.subsection("Time against each factor", note);
     for (index, factor) in design.factors.iter().enumerate().filter(|(_, factor)| factor.levels.len() > 1) {
-        report.figure(&format!("{id}-factor-{}", index + 1), effect(index, factor, &cells));
+        report.figure(&format!("{id}-factor-{}", index + 1), effect(index, factor, cells));
     }
-    let note = format!("Medians over the repeats; results.csv has every run.{}", cut_note(cells.len()));
-    report.subsection("Results", &note);
-    report.add(&numbers(design, &cells));
-    single_runs(report, &id, &cells, records);
 }
 
 fn cut_note(rows: usize) -> String {
@@ -112,6 +124,19 @@ fn failures(report: &mut Report, design: &Design, records: &[Record]) {
             vec![format!("{}, repeat {repeat}", design.describe(combination)), cause.clone()]
         });
         report.add(&(element("aside", &warning) + &details("The failures", &table("facts", &[], rows))));
+    }
+}
+
+fn refusals(report: &mut Report, cells: &[Cell]) {
+    let refused = || cells.iter().filter_map(|cell| Some(vec![cell.name(), cell.refusal()?.into()]));
+    let count = refused().count();
+    if count > 0 {
+        let warning = format!(
+            "{count} result(s) are in no figure, since another strategy drew than the one that was named.{}",
+            cut_note(count)
+        );
+        let rows = table("facts", &[], refused().take(MAX_ROWS));
+        report.add(&(element("aside", &warning) + &details("The refusals", &rows)));
     }
 }
 
@@ -146,8 +171,7 @@ fn single_runs(report: &mut Report, id: &str, cells: &[Cell], records: &[Record]
     };
     let traces = cells.iter().filter_map(|cell| Some((cell, first_run(cell)?.traces.get(cell.viewport)?)));
     let traces: Vec<_> = traces.take(MAX_CURVE_PLOTS * COLORS.len()).collect();
-    let note =
-        format!("The first repeat of {} of the {} rows above, without frame 0.", traces.len(), cells.len());
+    let note = format!("The first repeat of {} of the rows above, without frame 0.", traces.len());
     report.subsection("Frame time and its distribution", &note);
     for (number, traces) in (1..).zip(traces.chunks(COLORS.len())) {
         let frames = traces.iter().map(|(cell, _)| cell.repeats[0].frames as u32).max().unwrap_or(1);

@@ -70,6 +70,8 @@ pub struct Measures {
     pub lossless_frames: u64,
     pub worst_quality_factor: Option<f64>,
     pub strategies: String,
+    /// The first time that another strategy drew in place of the named one, if any did.
+    pub refusal: String,
     /// A number, or `inf`, which JSON has no number for.
     pub psnr: Value,
     pub ssim: Option<f64>,

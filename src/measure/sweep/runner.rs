@@ -127,6 +127,9 @@ impl<'a> Runner<'a> {
         let summary = tally.into_summary(provenance);
         record.viewports =
             counts.into_iter().map(|(name, counts)| (name.clone(), timed(counts, &summary, &name))).collect();
+        for (name, measures) in &mut record.viewports {
+            measures.refusal = play.refusals.get(name).cloned().unwrap_or_default();
+        }
         if record.error.is_some() {
             return Ok(());
         }

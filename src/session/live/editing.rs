@@ -158,7 +158,7 @@ impl Worker {
 
     /// Takes up unsaved `text`, which was made from the scene at `path` when that said `base`.
     pub(super) fn recover(&mut self, path: &Path, base: &str, text: &str) -> Result<()> {
-        let file = Document::open(path).or_else(|_| Document::parse(base, path))?;
+        let file = Document::open(path).map(Document::for_window).or_else(|_| Document::parse(base, path))?;
         let base = if file.is_on_disk() { file.with_text(base)? } else { file.clone() };
         self.open_scene(&file.with_text(text)?)?;
         self.revisions = Revisions::new(&base);

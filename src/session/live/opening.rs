@@ -43,7 +43,7 @@ impl Progress {
 impl Worker {
     pub(super) fn open_path(&mut self, path: &Path) -> Result<()> {
         if !presets::is_preset_file(path) {
-            return self.open_scene(&Document::open(path)?);
+            return self.open_scene(&Document::open(path)?.for_window());
         }
         let transfer = serde_json::json!(TransferSpec::for_file(path)?);
         let viewports = self.session.scene().viewports.keys();
