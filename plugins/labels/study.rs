@@ -122,6 +122,16 @@ pub fn stage(stage: &mut Stage) -> Result<(), Flaw> {
 /// The stated layers and the modality, none with its content left open.
 fn parts(stage: &mut Stage) -> Result<Vec<Part>, Flaw> {
     let has_layers = !stage.viewport.layers.is_empty();
+    let found = modality::find(stage)?.map(|path| {
+        let (name, spec) =
+            (path.display().to_string(), VolumeSpec { path: Some(path), ..VolumeSpec::default() });
+        Part::open(stage, &name, spec, "params.modality", Content::Auto)
+    });
+    let found = found.transpose()?;
+
+    let styles_labels = stage.params.get("labels").as_object().is_some_and(|labels| !labels.is_empty())
+        || stage.params.get("solo").as_array().is_some_and(|solo| !solo.is_empty());
+    let is_lone = stage.layers.len() == 1;
     let mut parts = Vec::new();
     for (index, layer) in std::mem::take(&mut stage.layers).into_iter().enumerate() {
         let place = if has_layers { format!("layers.{index}.") } else { String::new() };
@@ -132,16 +142,14 @@ fn parts(stage: &mut Stage) -> Result<Vec<Part>, Flaw> {
         )?;
         let LayerParams { content } =
             read_value(&format!("{place}params"), &serde_json::json!(layer.params))?;
-        parts.push(Part::new(stage, layer, format!("{place}volume"), content));
+        let mut part = Part::new(stage, layer, format!("{place}volume"), content);
+        // What the scene says outweighs what the file does.
+        if content == Content::Auto && is_lone && part.has_transfer() && !styles_labels && found.is_none() {
+            part.content = Content::Continuous;
+        }
+        parts.push(part);
     }
-    let found = modality::find(stage)?.map(|path| {
-        let (name, spec) =
-            (path.display().to_string(), VolumeSpec { path: Some(path), ..VolumeSpec::default() });
-        Part::open(stage, &name, spec, "params.modality", Content::Auto)
-    });
-    let found = found.transpose()?;
 
-    let styles_labels = stage.params.get("labels").as_object().is_some_and(|labels| !labels.is_empty());
     if parts.iter().chain(&found).all(|part| part.content != Content::Labels) {
         let needs_labels = styles_labels || parts.len() > 1;
         let open = parts.iter_mut().filter(|part| part.content == Content::Auto);

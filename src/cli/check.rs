@@ -40,7 +40,11 @@ pub fn run(Arguments { path }: &Arguments, context: &Context) -> Result<String> 
     } else {
         let document = context.open(path)?;
         let registry = Registry::load(&context.options.locations.clone().for_scene(&document))?;
-        scan_volumes(&Setup::new(&document, &registry)?, &mut scanned)?;
+        let setup = Setup::new(&document, &registry)?;
+        scan_volumes(&setup, &mut scanned)?;
+        for (name, reader, _) in setup.open_volumes() {
+            reader.header().lacks.iter().for_each(|lacks| console::warn(format!("`{name}`: {lacks}")));
+        }
         Timeline::read(&document)?.unreached().into_iter().for_each(console::warn);
     }
     Ok(format!("{}: ok{detail}\n", path.display()))

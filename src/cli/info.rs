@@ -80,6 +80,9 @@ fn describe_volume(arguments: &Arguments, context: &Context) -> Result<(Value, V
     }
     let found = scan("reading", &*reader, spec.time, arguments.probe)?;
     let mut facts = facts(reader.header(), spec.channel.unwrap_or(0), &found);
+    if let Some(lacks) = &reader.header().lacks {
+        facts["incomplete"] = json!(**lacks);
+    }
     if let Some(weather) = &reader.header().weather {
         facts["variable"] = json!(weather.variable.name);
         facts["units"] = json!(Some(&weather.variable.units).filter(|units| !units.is_empty()));

@@ -10,6 +10,9 @@ use crate::session::{Options, Session, ViewportStatus};
 use crate::strategy::State;
 use crate::{Error, PictureFormat, Result};
 
+/// Less rounds to 0 in 8 bits.
+const FAINTEST: f32 = 0.5 / 255.0;
+
 const EXAMPLES: &str = "\
 Examples:
   voxbench render scan.nii.gz -o scan.png
@@ -46,9 +49,16 @@ pub fn run(arguments: &Arguments, context: &Context) -> Result<String> {
     commands.try_for_each(|command| session.apply(&command))?;
     let scene = session.status().scene;
     let name = viewport.as_ref().or(scene.viewports.keys().next()).expect("a scene has a viewport");
-    session.render(name)?.save(output, scene.viewports[name].background)?;
+    let picture = session.render(name)?;
+    picture.save(output, scene.viewports[name].background)?;
     let status = &session.status().viewports[name];
     tell_losses(status);
+    if picture.pixels.as_flattened().iter().all(|&value| value < FAINTEST) {
+        let advice =
+            "; check that the camera and `clip` meet the volume, and that `params` leave something visible";
+        let advice = if status.warnings.is_empty() { advice } else { "" };
+        console::warn(format!("the picture is empty{advice}"));
+    }
     // The default has drawn in place of a stopped script, which is not the picture that was asked for.
     status.plugin.problems().into_iter().next().map_or(Ok(String::new()), Err)
 }

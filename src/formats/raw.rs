@@ -24,10 +24,16 @@ pub fn open(path: &Path, options: &Options) -> Result<Opened> {
     let opened = array.open("raw", options)?;
     let (promised, held) =
         (opened.header.grid.voxel_count() * layout.scalar.size() as u64, path.metadata()?.len());
-    ensure!(
-        options.raw.is_some() || promised == held,
-        "its name promises {promised} bytes, but it has {held}"
-    );
+    let rest = held.saturating_sub(promised);
+    match options.raw {
+        None => ensure!(promised == held, "its name promises {promised} bytes, but it has {held}"),
+        Some(_) => ensure!(
+            rest == layout.offset,
+            "`raw` describes {promised} bytes after an offset of {}, but it has {held}; \
+             correct `dims` or `type`, or state `offset: {rest}` if the voxels come last",
+            layout.offset
+        ),
+    }
     Ok(opened)
 }
 

@@ -1,7 +1,7 @@
 //! Why a picture, or a layer of it, has nothing to show.
 
 use super::{Legend, Plugin};
-use crate::scene::ParamKind;
+use crate::scene::{ParamKind, Projection};
 use crate::strategy::{Layer, Load, Ramps, View};
 
 impl Plugin {
@@ -13,6 +13,15 @@ impl Plugin {
                 || view.staged.space.corners().into_iter().map(|at| plane.normal.dot(at - plane.point));
             let misses = heights().all(|height| height > 0.0) || heights().all(|height| height < 0.0);
             reasons.extend(misses.then(|| "the plane misses the volume".to_owned()));
+            let to_camera = (view.camera.position - plane.point).normalize_or_zero();
+            let is_edge_on = match view.camera.projection {
+                Projection::Perspective { .. } => to_camera,
+                Projection::Orthographic { .. } => view.camera.axes()[2],
+            }
+            .dot(plane.normal)
+            .abs()
+                < 1e-9;
+            reasons.extend(is_edge_on.then(|| "the camera sees the plane edge on".to_owned()));
         }
         // The values of a volume are known only once all of it has been read.
         if view.sources.iter().all(|source| source.load == Load::Complete) {

@@ -216,8 +216,10 @@ impl Registry {
 
     /// The type of a name, or what is wrong with it.
     pub fn get(&self, name: &str) -> Result<Arc<Plugin>> {
-        let unknown =
-            || Err(Error::input(format!("unknown type `{name}`; {}", suggest(name, self.plugins.keys()))));
+        let unknown = || {
+            let advice = suggest(name, self.plugins.keys());
+            Err(Error::input(format!("unknown type `{name}`; {advice} (`--plugins FOLDER` adds types)")))
+        };
         self.plugins.get(name).cloned().unwrap_or_else(unknown)
     }
 

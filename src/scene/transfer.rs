@@ -43,7 +43,7 @@ pub struct GradientPoint {
 
 /// What a scene states of a transfer function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "keys with values, such as `{preset: ct-bone}`")]
 pub struct TransferSpec {
     /// The length over which `opacity` is gathered; if not given, the preset's or the smallest voxel spacing.
     pub unit: Option<f64>,

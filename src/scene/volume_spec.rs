@@ -17,7 +17,7 @@ const MAX_GIB_TO_ENLARGE: u64 = 4;
 
 /// One entry of `volumes`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, default)]
+#[serde(deny_unknown_fields, default, expecting = "keys with values, such as `{path: scan.nii.gz}`")]
 pub struct VolumeSpec {
     /// A file or folder, relative to the scene.
     pub path: Option<PathBuf>,

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 use indexmap::{IndexMap, IndexSet};
 
 use super::settings::Settings;
 use super::volumes::{Opened, Opener};
 use crate::plugin::{Expectation, Plugin, Registry, Request, Stage};
 use crate::scene::{
-    Camera, CameraSpec, Flaw, LayerSpec, LoadedPreset, Params, Scene, Viewport, below, require,
+    Camera, CameraSpec, Flaw, LayerSpec, LoadedPreset, Params, Scene, TransferSpec, Viewport, below, require,
 };
 use crate::strategy::{Abilities, Load, Profile, Source, Staged};
 use crate::suggest;
@@ -112,10 +112,39 @@ impl Resolved {
             return Ok(camera);
         }
         let (space, [width, height]) = (self.staged.space, viewport.size.map(f64::from));
-        let seen_from_above =
-            self.volumes.first().is_some_and(|first| volumes[first].reader.header().seen_from_above);
+        let first = self.volumes.first().map(|first| volumes[first].reader.header());
+        let seen_from_above = first.is_some_and(|header| header.seen_from_above);
         let subject = Header { seen_from_above, ..Header::new("", space, Scalar::F32) };
-        viewport.camera.suited_to(&subject).resolve(&space, width / height).map_err(below("camera"))
+        let resolve = |stated: CameraSpec| stated.resolve(&space, width / height).map_err(below("camera"));
+        let camera = resolve(viewport.camera.suited_to(&subject))?;
+        let is_free = viewport.camera.position.is_none() && viewport.camera.up.is_none();
+        let Some(plane) = self.plugin.code.plane(&camera, &self.params).filter(|_| is_free) else {
+            return Ok(camera);
+        };
+        // Radiology looks from the patient's left, front or feet. Other volumes are seen from above.
+        let is_axial = plane.normal == DVec3::Z && first.is_some_and(|header| header.anatomical);
+        let (z, up) = if is_axial { (-1.0, Some(DVec3::NEG_Y)) } else { (1.0, None) };
+        let side = plane.normal * plane.normal.dot(DVec3::new(1.0, -1.0, z)).signum();
+        let position = camera.target + side * camera.position.distance(camera.target);
+        resolve(CameraSpec { position: Some(position), up, ..viewport.camera })
+    }
+
+    /// A warning for each transfer function that the viewport states and its type draws nothing with.
+    pub fn unused_transfers(&self, viewport: &Viewport) -> Vec<String> {
+        let mut stated = viewport.stated_layers();
+        if stated.is_empty() {
+            stated.push(LayerSpec { transfer: viewport.transfer.clone(), ..LayerSpec::default() });
+        }
+        let is_unused = |(_, layer): &(usize, &LayerSpec)| {
+            let mut drawn = self.layers.iter().map(|drawn| &drawn.spec);
+            layer.transfer != TransferSpec::default()
+                && !drawn.any(|drawn| drawn.volume == layer.volume || drawn.transfer == layer.transfer)
+        };
+        let warn = |(index, _)| {
+            let place = if viewport.layers.is_empty() { String::new() } else { format!("layers.{index}.") };
+            format!("`{place}transfer` has no effect: `{}` colours this by its parameters", self.plugin.name)
+        };
+        stated.iter().enumerate().filter(is_unused).map(warn).collect()
     }
 
     fn check_step(&self) -> Result<(), Flaw> {

@@ -67,7 +67,9 @@ impl Session {
             let (settings, profile) = (self.settings(name), self.profile());
             let (stated, camera) = (&self.setup.scene.viewports[name], &self.setup.cameras[name]);
             let view = settings.view(name, stated, camera, &sources, &profile);
-            let warnings = resolved.plugin.why_empty(&view, state.and_then(|state| state.legend.as_deref()));
+            let mut warnings =
+                resolved.plugin.why_empty(&view, state.and_then(|state| state.legend.as_deref()));
+            warnings.extend(resolved.unused_transfers(stated));
             let Settings { params, transfer, layers, staged } = settings;
             let refusals = plan.iter().flat_map(|plan| &plan.refusals).map(|refusal| refusal.reason.clone());
             let preset = resolved.layers.first().and_then(|layer| layer.preset.as_ref());

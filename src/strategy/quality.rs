@@ -1,5 +1,7 @@
 //! What a picture was drawn from, and the verdict on that.
 
+use std::sync::Arc;
+
 use glam::UVec3;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,8 @@ pub struct QualityRecord {
     pub missing: f64,
     /// The share of its layers that hold nothing at all.
     pub gaps: f64,
+    /// Which slices the source's files lack, in words.
+    pub lacks: Option<Arc<str>>,
     /// Whether its texels hold every value exactly.
     pub exact_values: bool,
     /// Whether later frames will be drawn from better data.
@@ -70,6 +74,7 @@ impl QualityRecord {
             highest: Some(Quality::Full),
             missing: 0.0,
             gaps: 0.0,
+            lacks: source.header().lacks.clone(),
             exact_values: source.volume.statistics().fits_f32,
             loading: false,
         }
@@ -124,6 +129,7 @@ impl QualityRecord {
             highest: self.highest.max(other.highest),
             missing: self.missing.max(other.missing),
             gaps: self.gaps.max(other.gaps),
+            lacks: self.lacks.clone().or(other.lacks.clone()),
             exact_values: self.exact_values && other.exact_values,
             loading: self.loading || other.loading,
             ..if other.coarseness() > self.coarseness() { other } else { self }
@@ -164,6 +170,7 @@ impl Verdict {
             cause(record.missing > 0.0, &|| {
                 format!("{:.0}% of the slices missing", (record.missing * 100.0).ceil())
             });
+            cause(record.lacks.is_some(), &|| record.lacks.as_deref().unwrap_or_default().into());
             let worst = match record.lowest {
                 Some(Quality::FarReplicate | Quality::AdjacentReplicate) => {
                     Some("some slices are copies of others")

@@ -49,6 +49,8 @@ pub struct Header {
     pub anatomical: bool,
     /// Whether the programs of its field show it down the z axis, as a map or a stack of pictures.
     pub seen_from_above: bool,
+    /// Which slices the files lack, in words. No picture of such a volume is lossless.
+    pub lacks: Option<Arc<str>>,
     /// What a weather file says about it.
     pub weather: Option<Arc<Weather>>,
 }
@@ -66,6 +68,7 @@ impl Header {
             labels: false,
             anatomical: false,
             seen_from_above: false,
+            lacks: None,
             weather: None,
         }
     }

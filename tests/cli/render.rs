@@ -87,3 +87,63 @@ fn the_output_name_is_checked_first_and_is_never_a_volume_of_the_scene() {
     bench.run("render scene.yaml -o ./slab.npy").fails(2, &["a volume of the scene"]);
     assert_eq!(bench.run("info slab.npy --json").json()["dims"], serde_json::json!([32, 32, 32]));
 }
+
+#[test]
+fn an_empty_picture_says_so() {
+    let bench = slab("");
+    let says_empty = |edit: &str| {
+        let outcome = bench.run(&format!("render scene.yaml -o out.png {edit}")).succeeds();
+        outcome.stderr.contains("the picture is empty")
+    };
+    assert!(!says_empty(""));
+    assert!(says_empty("--set viewports.main.camera.target=[15.5,-99,15.5]"));
+}
+
+#[test]
+fn the_default_camera_faces_a_slice_and_a_stated_one_may_see_it_edge_on() {
+    let bench = slab("");
+    let slice = "-o out.png --set viewports.main.type=slice --set viewports.main.size=[9,9]";
+    for normal in ["x", "y", "z"] {
+        bench.run(&format!("render slab.npy {slice} --set viewports.main.params.normal={normal}")).succeeds();
+        assert_eq!([30, 40, 50].map(|pixel| bench.png("out.png")[pixel][3]), [255; 3], "{normal}");
+    }
+    let edits = "--set viewports.main.params.normal=z --set viewports.main.camera.up=[0,0,1]";
+    let outcome = bench.run(&format!("render slab.npy {slice} {edits}")).succeeds();
+    assert!(outcome.stderr.contains("edge on"), "{outcome:?}");
+}
+
+#[test]
+fn a_transfer_function_on_a_label_map_is_used_or_warned_of() {
+    let bench = Bench::new();
+    let scene = "volumes: {map: {generate: phantom-labels, dims: [16, 16, 16]}}
+viewports: {main: {type: labels, size: [9, 9], params: {lighting: false},
+  transfer: {points: [{value: 0, color: [1, 0, 0], opacity: 1}]}}}";
+    bench.write("scene.yaml", scene);
+    let outcome = bench.run("render scene.yaml -o out.png").succeeds();
+    assert!(!outcome.stderr.contains("no effect"), "{outcome:?}");
+    assert_eq!(bench.png("out.png")[40], [255, 0, 0, 255]);
+    let outcome = bench.run("render scene.yaml -o out.png --set viewports.main.params.solo=[1]").succeeds();
+    assert!(outcome.stderr.contains("`transfer` has no effect"), "{outcome:?}");
+}
+
+#[test]
+fn a_stated_layout_must_account_for_the_whole_file() {
+    let bench = Bench::new();
+    bench.write("voxels.bin", [1; 16]);
+    let render = "render voxels.bin -o out.png --set viewports.main.size=[4,4] \
+                  --set volumes.volume.raw.dims=[2,2,2] --set volumes.volume.raw.type=uint8";
+    bench.run(render).fails(2, &["describes 8 bytes", "it has 16", "`offset: 8`"]);
+    bench.run(&format!("{render} --set volumes.volume.raw.offset=8")).succeeds();
+}
+
+#[test]
+fn common_slips_are_shown_the_right_form() {
+    let bench = slab("");
+    for (edit, advice) in [
+        ("viewports.main.type=mine", "--plugins"),
+        ("viewports.main.transfer=ct-bone", "{preset: "),
+        ("volumes.slab=slab.npy", "{path: "),
+    ] {
+        bench.run(&format!("render scene.yaml -o out.png --set {edit}")).fails(2, &[advice]);
+    }
+}

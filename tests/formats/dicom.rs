@@ -153,6 +153,45 @@ fn uneven_slices_are_flagged_and_can_be_resampled() {
 }
 
 #[test]
+fn missing_slices_are_told_from_uneven_ones() {
+    let lacks = |heights: &[u8], numbers: &[u8]| {
+        let numbered =
+            |(&height, number): (&u8, &u8)| slice(height.into(), 1).with(INSTANCE_NUMBER, number.to_string());
+        load(folder_of(heights.iter().zip(numbers).map(numbered)).path()).header().lacks.clone()
+    };
+    let unnumbered = lacks(&[0, 2, 8, 10], &[0; 4]).unwrap();
+    assert_mentions(&unnumbered, "lacks 2 slices, in a gap of 6.00 mm after slice 2 of 4");
+    assert_mentions(&lacks(&[0, 2, 7, 17], &[9, 8, 7, 5]).unwrap(), "1 slice, in a gap of 10.00 mm");
+    assert_mentions(&lacks(&[0, 1, 3, 5], &[1, 2, 4, 6]).unwrap(), "2 slices, in 2 gaps");
+    assert_eq!(lacks(&[0, 1, 2, 3, 4, 6, 8], &[1, 2, 3, 4, 5, 6, 7]), None, "thicker slices");
+    assert_eq!(lacks(&[0, 1, 2, 3], &[1, 2, 7, 8]), None, "only numbers are skipped");
+}
+
+#[test]
+fn no_picture_of_a_series_with_a_gap_is_lossless() {
+    let folder = folder_of([0.0, 1.0, 3.0, 4.0].map(|height| slice(height, 1)));
+    let said = |arguments: &str| {
+        let mut program = std::process::Command::new(env!("CARGO_BIN_EXE_voxbench"));
+        let output = program.current_dir(folder.path()).args(arguments.split(' ')).output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_mentions(
+        &said("render study -o a.png --set viewports.main.size=[8,8]"),
+        "not lossless: the series lacks 1 slice",
+    );
+    assert_mentions(&said("check study"), "warning: `volume`: the series lacks 1 slice");
+}
+
+#[test]
+fn an_empty_file_is_refused_if_it_is_named_like_the_slices() {
+    let folder = folder_of([slice(0.0, 1), slice(1.0, 2)]);
+    folder.write("study/.nomedia", "");
+    assert_eq!(first_column(&folder, Options::default(), 0), [1.0, 2.0]);
+    folder.write("study/2", "");
+    assert_mentions(&refusal(folder.path(), &Options::default()), "2: it is named like the slices but empty");
+}
+
+#[test]
 fn each_slice_keeps_its_own_scale_and_only_its_stored_bits() {
     let twelve_bits = slice(1.0, 0x5ffe).with_short(BITS_STORED, 12).with_short(SIGNED, 1);
     let folder = folder_of([slice(0.0, 3).with(SLOPE, "0.5"), twelve_bits]);

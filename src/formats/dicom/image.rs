@@ -99,6 +99,11 @@ impl Image {
         }
     }
 
+    /// 0 if the file gives none.
+    pub fn instance_number(&self) -> i64 {
+        self.order[2]
+    }
+
     pub fn normal(&self) -> DVec3 {
         self.steps[0].cross(self.steps[1]).normalize_or(DVec3::Z)
     }

@@ -4,6 +4,7 @@ mod attributes;
 mod codecs;
 mod data_set;
 mod file;
+mod gaps;
 mod image;
 mod jpeg_ls;
 mod segmentation;

@@ -1,8 +1,10 @@
 //! Finding the volumes in a file or folder, and choosing one.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use dicom_dictionary_std::tags;
 use rayon::prelude::*;
 
@@ -72,10 +74,30 @@ fn read_folder(folder: &Path) -> Result<Vec<Series>> {
         let part = read_file(path).with_context(name)?;
         Ok(part.map(|part| Series { images: part.images.with_context(name), ..part }))
     };
-    let parts = files.par_iter().filter(|path| is_dicom(path)).filter_map(|path| read(path).transpose());
+    let (dicom, others): (Vec<_>, Vec<_>) = files.into_par_iter().partition(|path| is_dicom(path));
+    let patterns: HashSet<_> = dicom.iter().map(|path| name_pattern(path)).collect();
+    let is_lost = |path: &&PathBuf| {
+        patterns.contains(&name_pattern(path)) && path.metadata().is_ok_and(|file| file.len() == 0)
+    };
+    if let Some(path) = others.iter().find(is_lost) {
+        let name = path.strip_prefix(folder).unwrap_or(path).display();
+        bail!(
+            "{name}: it is named like the slices but empty; copy it again, or remove it to go on without it"
+        );
+    }
+    let parts = dicom.par_iter().filter_map(|path| read(path).transpose());
     let parts: Vec<Series> = parts.collect::<Result<_>>()?;
     ensure!(!parts.is_empty(), "the folder holds no DICOM images, TIFF slices or Zarr arrays");
     Ok(parts)
+}
+
+/// What the files of a series share, and markers such as `.nomedia` do not: an extension, or else all but the digits.
+fn name_pattern(path: &Path) -> String {
+    let without_digits = |part: Option<&OsStr>| {
+        Some(part?.to_string_lossy().replace(|letter: char| letter.is_ascii_digit(), ""))
+            .filter(|rest| !rest.is_empty())
+    };
+    without_digits(path.extension()).or_else(|| without_digits(path.file_name())).unwrap_or_default()
 }
 
 fn list_files(folder: &Path, depth: u32, files: &mut Vec<PathBuf>) -> Result<()> {

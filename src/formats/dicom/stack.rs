@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DAffine3, DVec3};
 
+use super::gaps;
 use super::image::Image;
 use crate::formats::Options;
 use crate::formats::source::{Opened, Source, deliver_in_parallel, dims};
@@ -98,10 +99,14 @@ pub fn open(images: Vec<Image>, options: &Options) -> Result<Opened> {
         let finest = positions.smallest_gap().max(step / MAX_REFINEMENT);
         (grid, step) = positions.grid((positions.total_height() / finest).round() as u64 + 1)?;
     }
+    let numbers: Vec<i64> = positions.images.iter().map(|images| images[0].instance_number()).collect();
+    let lacks = gaps::in_words(&positions.heights, &numbers).map(Into::into);
     let format = match (is_even, resample) {
         (true, _) => "DICOM",
         (_, true) => "DICOM, resampled from uneven slice distances",
-        _ => "DICOM with uneven slice distances, placed at their mean",
+        _ => {
+            "DICOM with uneven slice distances (their mean here; drawn at their true places unless `resample` is false)"
+        }
     };
 
     // PET and some MR scale each slice by itself, and only floats can carry that.
@@ -111,7 +116,7 @@ pub fn open(images: Vec<Image>, options: &Options) -> Result<Opened> {
     let as_stored = !resample && positions.images.iter().flatten().all(is_like_first);
     let (scalar, rescale) =
         if as_stored { (first.format.scalar, first.rescale) } else { (Scalar::F32, Rescale::NONE) };
-    let header = Header { rescale, frames: frames as u32, ..Header::new(format, grid, scalar) };
+    let header = Header { rescale, frames: frames as u32, lacks, ..Header::new(format, grid, scalar) };
     Ok(Opened::new(header, Stack { positions, as_stored, resampled_step: resample.then_some(step) }))
 }
 
