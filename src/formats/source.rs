@@ -13,7 +13,7 @@ use crate::Error;
 use crate::volume::{Deliver, Header, Lattice, Pieces, Reader, Voxels};
 
 /// The most voxels along an axis.
-const MAX_EDGE: u64 = 1 << 20;
+pub const MAX_EDGE: u64 = 1 << 20;
 
 /// The most bytes that a header can make a reader set aside before any have been seen.
 pub const MAX_BUFFER: u64 = 1 << 31;

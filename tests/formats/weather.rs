@@ -10,7 +10,7 @@ use voxbench::volume::Reader;
 use voxbench::volume::weather::{Levels, Map, Quantity, Weather};
 
 use crate::samples::put;
-use crate::support::{Folder, test_data, whole};
+use crate::support::{Folder, assert_mentions, refusal, test_data, whole};
 
 const HURRICANE: &str = "volumes/wrf_hurricane_katrina.nc";
 
@@ -146,6 +146,31 @@ fn latitudes_that_do_not_cover_the_grid_give_no_map() {
     let file = netcdf(&dimensions, &[("qc", &[0, 1, 2]), ("lon", &[1, 2]), ("lat", &[3, 2])]);
     assert_eq!(weather(&Folder::new().write("a.nc", file), None).map, Map::Unknown);
 }
+
+#[test]
+fn an_axis_that_is_too_long_is_refused_with_its_coordinates_unread() {
+    let (packed, mut file) = (BASE64_STANDARD.decode(LONG_AXIS).unwrap(), Vec::new());
+    std::io::copy(&mut flate2::read::ZlibDecoder::new(&packed[..]), &mut file).unwrap();
+    let message = refusal(&Folder::new().write("a.nc", file), &Options::default());
+    assert_mentions(&message, "200000000 x 2 x 2 voxels is not a usable size");
+}
+
+/// Written by netCDF4-python, and packed with zlib: 200,000,000 longitudes, of which one is stored.
+const LONG_AXIS: &str = "\
+    eNrtWE9o01Acfi9JR+i6rtNu8791MBxulG7WOcTpRpv90a3TdaB4sGZr5gJdIm1WPYhjoIh4Uw+KoIiCohcP4sWLCDsIwtSbwhx4\
+    9aAnETzMvH9tmq3qDk7Q97VN+n7v93v58r0kfC+X+uI9Vd4NXkGWAcMixUIjaUdo3Kg52D7UFx8WfE+EBhwRPa4SN7wCgKg/EEDb\
+    TTTdpFUk2lNNWvuAExV1aAslgbbFjGmcFsn/2k1AQiFY9rjAjxNl54gvP749jOlXdUAYRBEBQsjGLxwniBjXbNuKDwFACNTLoH7a\
+    /ufB5yJ6Cet1AZJ/BZRykspy8jXj8UGFTctOjQ10J5NgLZKBHj7eP6gkkv1DiVQy1j2gAN8xWwC7wEMKEt2DCs7vovkjE3ouZH/V\
+    kKFZsXhPKK1PakZON43Q6JQVMkyr2JVXs7o6mtHCIYY2gAgJ9vh+4EPjpxKaNZYej8b1ST0NArZ2TAGhoGHHgQezRMMtv9YwtJ9O\
+    QBeIVoLooj17Hj/WcEdxYm71Ej2fVZH2tEvPivJ6dhM9gzb9YJF+zDSzad1QLS1XehI2UUgHd+6RCnBF07KFyOaeFonmZ1TL3ja9\
+    uT+7VEV0wAvv7/YSDW84NAQvPlXiRLr/pYbNTg0r61BMENAlCnEFxB+pcJftrSG5V1dTX+GP6GsaeFDxdy9dzGI7ihVYTBm6lcOj\
+    +mhCWjuZ1bRcSlNzaPq23v4WHor1HfQpRAQ/qUslYoey5ikta+kaqW+g9Xkti+68zrYWA3PpjIZbI+HWlon0+K7OtnBbOMKeaGLh\
+    iaZaO+ktc7NdOTMyrChoztzzEATL41ltaVuiexlwcHBwcHBw/KtA9oR4u4eutciK3BH2wE1l3FGVyx0ZZtaaAOBi0zkfsbAAwih2\
+    euLSZQCzsuXihPx5uvy7Rjs9XmJvCccvZ+WN2CwJEvNDkJKW6I85WaG8k+1fsZMtmDSH4JCdQ4nDenr96Gs0FczegYK90/Kf2WI2\
+    SPpYJ7T2kAUqePyu8R6qZnZ/6bLTlyH+udo2zEGnWx7oT46A9dRI11Nay3FHvBdqizFnW3K10Qr9SN6cRJzkNbgCMhnZaSNGImYU\
+    QYyGlR5lWEnEFMKoXSCM0qql5jSrSK2wOgVyAPx83cDUYXhk3PnuZDRH2QYcjDyrwoi1x2eaU5jRWnJ1Cpc9RUHlVaXEbqs1XyMz\
+    /KnIwfF/4MzxsRPP/fte3dw992F+fjOoHRUXSM+X/TSlqzc2NAAdT0rR9Y7gc5l3B+y9hMcVPy2WcnhQzeeBg4ODg4ODg4ODg4OD\
+    g+Nv4wdaX796";
 
 /// Written by netCDF4-python: cloud ice on levels with the terms `ap: m b: n ps: g`, where `m` is in hPa.
 const CF_LEVELS: &str = "\

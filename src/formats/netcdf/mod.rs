@@ -17,7 +17,7 @@ use super::Options;
 use super::array::Axis;
 use super::chunked::{self, Level};
 use super::coordinates::{Coordinates, index_to_world};
-use super::source::{Opened, buffer_size};
+use super::source::{MAX_EDGE, Opened, buffer_size};
 use crate::volume::weather::{Variable, pascals_in};
 use crate::volume::{Rescale, Scalar, Voxel, Voxels};
 use crate::with_voxels;
@@ -191,7 +191,16 @@ fn axes(file: &NcFile, variable: &NcVariable) -> Vec<Axis> {
 
 fn coordinate_values(file: &NcFile, dimension: &str) -> Option<Vec<f64>> {
     file.coordinate_variable(dimension).ok()?;
-    Some(file.read_variable_unpacked(dimension).ok()?.into_iter().collect())
+    along_axis(file, dimension)
+}
+
+/// All values of a variable, unless it is longer than an axis can be. A few bytes can declare gigabytes.
+fn along_axis(file: &NcFile, name: &str) -> Option<Vec<f64>> {
+    let sizes = file.variable(name).ok()?.dimensions().iter().map(|dimension| dimension.size);
+    if sizes.fold(1, u64::saturating_mul) > MAX_EDGE {
+        return None;
+    }
+    Some(file.read_variable_unpacked(name).ok()?.into_iter().collect())
 }
 
 fn coordinates(file: &NcFile, dimension: &str) -> Option<Coordinates> {

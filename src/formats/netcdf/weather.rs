@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::DVec2;
 use netcdf_reader::{NcFile, NcVariable};
 
-use super::{Axis, Field, attribute, axes, coordinate_values, in_space, text};
+use super::{Axis, Field, along_axis, attribute, axes, coordinate_values, in_space, text};
 use crate::volume::weather::{Levels, METRES_PER_DEGREE, Map, Quantity, Variable, Weather, pascals_in};
 
 /// CAM's reference pressure, which extracts of its files often name but leave out.
@@ -114,7 +114,7 @@ fn coefficients(file: &NcFile, vertical: &NcVariable, numbers: &[f64]) -> Option
     // The values of a variable, in pascals if it is a pressure, and whether it is one.
     let read = |name: &str| {
         let unit = pascals_in(&text(file.variable(name).ok()?, "units"));
-        let values = file.read_variable_unpacked(name).ok()?;
+        let values = along_axis(file, name)?;
         Some((values.iter().map(|value| value * unit.unwrap_or(1.0)).collect::<Vec<_>>(), unit.is_some()))
     };
     let named = |name: &str, usual: &str| read(&term(vertical, name).unwrap_or(usual.into()));
