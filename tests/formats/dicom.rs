@@ -215,6 +215,29 @@ fn an_attribute_that_claims_gigabytes_is_refused_unread() {
     assert_mentions(&refusal(&path, &Options::default()), "(0008,0060) claims 4026531840 bytes");
 }
 
+#[test]
+fn jpeg_2000_that_claims_more_than_it_can_hold_is_refused_unread() {
+    let explicit = |tag: [u16; 2], kind: &str, value: &[u8]| {
+        [&little_endian(tag), kind.as_bytes(), &[value.len() as u8, 0], value].concat()
+    };
+    let short = |number, value: u16| explicit([0x28, number], "US", &value.to_le_bytes());
+    let meta = explicit([2, 0x10], "UI", b"1.2.840.10008.1.2.4.90");
+    for (tile_edge, components, cause) in [(1, 1, "its 65025 tiles"), (255, 60, "several components")] {
+        let sizes = [255_u32, 255, 0, 0, tile_edge, tile_edge, 0, 0].map(u32::to_be_bytes).concat();
+        let stream =
+            [&[0xff, 0x4f, 0xff, 0x51, 0, 41, 0, 0][..], &sizes, &[0, components, 7, 1, 1, 0]].concat();
+        let parts = [
+            [&[0; 128][..], b"DICM"].concat(),
+            explicit([2, 0], "UL", &(meta.len() as u32).to_le_bytes()),
+            meta.clone(),
+            [short(0x10, 255), short(0x11, 255), short(0x100, 8)].concat(),
+            b"\xe0\x7f\x10\0OB\0\0\xff\xff\xff\xff".into(),
+            [element(0xfffe_e000, &[]), element(0xfffe_e000, &stream), element(0xfffe_e0dd, &[])].concat(),
+        ];
+        assert_mentions(&refusal(&Folder::new().write("a.dcm", parts.concat()), &Options::default()), cause);
+    }
+}
+
 /// Segment 1 at heights 0 and 3 and segment 2 at heights 0 and 1, in frames of two bits.
 fn segmentation() -> DataSet {
     let frame = |(segment, height): (u16, u8)| {

@@ -1,6 +1,7 @@
 //! From a frame's stored bytes to its pixels.
 
 use anyhow::{Context, Result, bail, ensure};
+use glam::DVec2;
 
 use crate::formats::array::Sample;
 use crate::formats::binary::Record;
@@ -121,9 +122,24 @@ impl PixelFormat {
         })
     }
 
+    /// OpenJPEG sets memory aside for each component of each tile as soon as it reads the header.
+    fn check_jpeg_2000_sizes(&self, stored: &[u8]) -> Result<()> {
+        /// The markers that open a tile and its data.
+        const LEAST_TILE_BYTES: u64 = 14;
+        let start = stored.windows(42).find(|bytes| bytes.starts_with(&[0xff, 0x4f, 0xff, 0x51]));
+        let header = Record { bytes: start.context("it has no header")?, big_endian: true };
+        let [end, origin, tile, first_tile] =
+            [8, 16, 24, 32].map(|offset| DVec2::from(header.numbers((offset, Scalar::U32))));
+        let size = (end - origin).as_uvec2();
+        self.check_size(size.x, size.y)?;
+        ensure!(header.count(40, Scalar::U16) == 1, "it has several components");
+        let tiles = ((end - first_tile) / tile).ceil().element_product() as u64;
+        ensure!(tiles <= stored.len() as u64 / LEAST_TILE_BYTES, "it is too short for its {tiles} tiles");
+        Ok(())
+    }
+
     fn jpeg_2000(&self, stored: &[u8]) -> Result<Voxels> {
-        let header = jpeg2k::DumpImage::from_bytes(stored)?;
-        self.check_size(header.img.orig_width(), header.img.orig_height())?;
+        self.check_jpeg_2000_sizes(stored)?;
         let image = jpeg2k::Image::from_bytes_with(stored, jpeg2k::DecodeParameters::new().strict(true))?;
         Ok(self.narrow(image.components().first().context("it is empty")?.data().iter().copied()))
     }
