@@ -14,6 +14,8 @@ mod enlarge;
 mod generators;
 #[cfg(feature = "grib")]
 mod grib;
+#[cfg(any(feature = "dicom", feature = "tiff"))]
+mod jpeg;
 pub mod labels;
 mod metaimage;
 mod mrc;

@@ -120,3 +120,12 @@ fn deep_chunks_are_reached_without_room_for_their_whole_layer() {
         "the chunk with voxel [0, 0, ",
     );
 }
+
+#[cfg(feature = "tiff")]
+#[test]
+fn a_jpeg_that_claims_more_pixels_than_it_can_hold_is_refused_undecoded() {
+    let frame_header = vec![0xff, 0xd8, 0xff, 0xc0, 0, 11, 8, 0x50, 0, 0x50, 0, 1, 1, 0x11, 0];
+    let file = samples::tiff("", &[(259, 7)], &[frame_header]);
+    let message = refusal(&Folder::new().write("a.tif", file), &Options::default());
+    assert_mentions(&message, "too short for 20480 x 20480 pixels");
+}

@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use crate::formats::array::Sample;
 use crate::formats::binary::Record;
+use crate::formats::jpeg;
 use crate::formats::packbits::unpack_bits;
 use crate::volume::{Scalar, Voxels};
 
@@ -109,9 +110,7 @@ impl PixelFormat {
     }
 
     fn jpeg(&self, stored: &[u8]) -> Result<Voxels> {
-        let mut decoder = jpeg_decoder::Decoder::new(stored);
-        decoder.read_info()?;
-        let info = decoder.info().context("it has no frame header")?;
+        let (mut decoder, info) = jpeg::open(stored)?;
         self.check_size(info.width.into(), info.height.into())?;
         let bytes = decoder.decode()?;
         Ok(match info.pixel_format {

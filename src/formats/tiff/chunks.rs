@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::page::{Page, Shape};
 use crate::formats::array::{Encoding, Sample};
 use crate::formats::binary::{bytes_at, copy_every};
+use crate::formats::jpeg;
 use crate::formats::packbits::unpack_bits;
 use crate::formats::source::buffer_size;
 use crate::volume::Voxels;
@@ -85,11 +86,8 @@ impl Compression {
                     Some(tables) => [tables, packed.get(2..).unwrap_or_default()].concat(),
                     None => packed.to_vec(),
                 };
-                let mut decoder = jpeg_decoder::Decoder::new(&joined[..]);
-                decoder.read_info()?;
-                let area =
-                    decoder.info().map_or(0, |info| usize::from(info.width) * usize::from(info.height));
-                buffer_size("a JPEG image", &[area as u64, 4])?;
+                let (mut decoder, info) = jpeg::open(&joined)?;
+                buffer_size("a JPEG image", &[info.width.into(), info.height.into(), 4])?;
                 (&decoder.decode()?[..]).read_exact(bytes)?;
             }
         }
