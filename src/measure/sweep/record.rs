@@ -71,6 +71,7 @@ pub struct Measures {
     pub worst_quality_factor: Option<f64>,
     pub strategies: String,
     /// The first time that another strategy drew in place of the named one, if any did.
+    #[serde(default)]
     pub refusal: String,
     /// A number, or `inf`, which JSON has no number for.
     pub psnr: Value,
