@@ -42,18 +42,27 @@ fn z_order(n: u32) -> vec2u {
     return (bits & vec2u(1u)) | ((bits >> vec2u(1u)) & vec2u(2u)) | ((bits >> vec2u(2u)) & vec2u(4u));
 }
 
-// As measured: a GPU does best with rows, and a software driver's 8 lanes with a block of 4 x 2.
+// As measured: a GPU does best with rows, and a software driver's 8 lanes with a block 2 wide and 4 high.
 fn place_in_tile(lane: u32) -> vec2u {
 #ifdef SOFTWARE
-    return z_order(lane);
+    return z_order(lane).yx;
 #else
     return vec2u(lane & 7u, lane >> 3u);
 #endif
 }
 
+// A software driver gives each thread one run of workgroups, which then takes its share of every group.
+fn tile_and_group(at: Invocation) -> vec2u {
+#ifdef SOFTWARE
+    return at.workgroup.yx;
+#else
+    return at.workgroup.xy;
+#endif
+}
+
 fn pixel_of(at: Invocation) -> vec2u {
-    let group = groups[batch.first_group + at.workgroup.y];
-    let tile = ((group >> 20u) + batch.first_tile + at.workgroup.x) & 31u;
+    let group = groups[batch.first_group + tile_and_group(at).y];
+    let tile = ((group >> 20u) + batch.first_tile + tile_and_group(at).x) & 31u;
     return vec2u(group & 1023u, (group >> 10u) & 1023u) * vec2u(64u, 32u) + z_order(tile) * 8u + place_in_tile(at.lane);
 }
 
@@ -85,8 +94,8 @@ fn report_work(at: Invocation) {
     }
     workgroupBarrier();
     if at.lane < 4u {
-        let part = min(batch.first_tile + at.workgroup.x, 1u);
-        let slot = ((batch.first_group + at.workgroup.y) * 2u + part) * 4u + at.lane;
+        let part = min(batch.first_tile + tile_and_group(at).x, 1u);
+        let slot = ((batch.first_group + tile_and_group(at).y) * 2u + part) * 4u + at.lane;
         atomicAdd(&counts.groups[slot], atomicLoad(&tile_counts[at.lane]));
     }
 }

@@ -226,8 +226,11 @@ impl March<'_> {
             );
             first += count;
             let read = if first == groups { written } else { &[] };
+            // As `tile_and_group` reads them.
+            let workgroups =
+                if self.gpu.report().is_software() { [count, tiles, 1] } else { [tiles, count, 1] };
             let batch;
-            (batch, words) = self.gpu.dispatch(&self.shader, [tiles, count, 1], read)?;
+            (batch, words) = self.gpu.dispatch(&self.shader, workgroups, read)?;
             // One cheap batch may have been all background, so batches grow by steps.
             group_ms = (batch.ms / f64::from(count)).max(group_ms / 4.0);
             timing += batch;

@@ -70,8 +70,8 @@ impl Groups {
         [groups, 1 + groups * 2 * COUNTERS as u32]
     }
 
-    /// A GPU starts workgroups in order, so the middle, where rays are longest, goes first. A software
-    /// driver gives each thread one contiguous run, so there the order is shuffled.
+    /// A GPU starts workgroups in order, so the middle, where rays are longest, goes first. On a software
+    /// driver the order is shuffled, so that one submission tells the time of the next.
     pub fn new(area: PixelBox, shuffled: bool) -> Self {
         let mut groups: Vec<Group> = covering(area).collect();
         if shuffled {
