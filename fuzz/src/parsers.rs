@@ -119,8 +119,7 @@ fn confined(document: Document) -> Result<Document> {
 }
 
 fn plugin(_: &str, _: &[PathBuf]) -> Result<()> {
-    let registry =
-        Registry::load(&Locations { plugin_folders: vec![".".into()], ..Locations::default() })?;
+    let registry = Registry::load(&Locations { plugin_folders: vec![".".into()], ..Locations::default() })?;
     registry.get(FOLDER)?.manifest.switches();
     let mut document = Document::parse(
         "{volumes: {head: {generate: phantom, dims: [8, 8, 8]}}, viewports: {main: {}}}",
