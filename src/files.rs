@@ -13,6 +13,11 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// Whether both paths lead to one file or folder that exists.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// A file's text. The limit holds for a pipe too, which states no length.
 pub fn read_text(path: &Path, most_mib: u64) -> std::io::Result<String> {
     let mut bytes = Vec::new();

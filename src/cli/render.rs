@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, console};
-use crate::files::folder_of;
-use crate::measure::output::is_same;
+use crate::files::{folder_of, is_same};
 use crate::scene::{Scene, Timeline};
 use crate::session::{Options, Session, ViewportStatus};
 use crate::strategy::State;

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 pub(super) const ENTRY_POINT: &str = "main";
 
 thread_local! {
-    /// Making one compiles twenty regular expressions, which takes longer than composing a shader.
+    /// Kept, since making one compiles twenty regular expressions.
     static COMPOSER: RefCell<Composer> = RefCell::default();
 }
 

@@ -39,8 +39,3 @@ pub fn make_folder(path: &Path) -> Result<()> {
 pub fn unwritable(path: &Path, cause: std::io::Error) -> Error {
     Error::in_file(path, format!("cannot write: {cause}"))
 }
-
-/// Whether both paths lead to one file or folder that exists.
-pub fn is_same(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::output::is_same;
 use super::playthrough::Playthrough;
 use super::run_writer::RunWriter;
 use super::table::fields;
 use super::{Provenance, RunFolder, StoredRun, Summary, pictures};
+use crate::files::is_same;
 use crate::gpu::GpuOptions;
 use crate::pacing::Reading;
 use crate::scene::Document;

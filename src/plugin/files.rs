@@ -56,11 +56,7 @@ impl Folder {
 
     /// Whether both are one folder on disk, under whatever paths.
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        let real = |folder: &Self| match folder {
-            Self::Disk(path) => path.canonicalize().ok(),
-            Self::Embedded(..) => None,
-        };
-        real(self).is_some_and(|path| Some(path) == real(other))
+        matches!((self, other), (Self::Disk(own), Self::Disk(other)) if crate::files::is_same(own, other))
     }
 
     /// Itself if it holds a file called `marker`, or else the folders in it that do.

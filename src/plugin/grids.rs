@@ -65,8 +65,8 @@ pub fn finest_grid(dims: UVec3, max_edge: u32, fits: impl Fn(UVec3) -> bool) -> 
     UVec3::from_array([0, 1, 2].map(whole_boxes))
 }
 
-/// Whether one picture takes so many samples that helpers save more than their fills cost. As measured on
-/// a software driver, that is from about three samples a voxel, with three fifths of the longest rays' on average.
+/// Whether one picture takes so many samples that helpers save more than their fills cost. On a software
+/// driver that is from about three samples a voxel. A mean ray is taken to cross three fifths of the volume's edge.
 fn repays_helpers(request: &Request) -> bool {
     let (view, voxels) = (request.view, request.source().header().grid.voxel_count() as f64);
     let rays = view.size.as_dvec2().element_product() * view.params.number("passes").unwrap_or(1.0);

@@ -176,8 +176,7 @@ impl VolumeSpec {
             }
         };
         let Some(factor) = self.enlarge.filter(|&factor| factor > 1.0) else { return Ok(reader) };
-        let Header { grid, scalar, .. } = reader.header();
-        if grid.voxel_count().saturating_mul(scalar.size() as u64) > MAX_GIB_TO_ENLARGE << 30 {
+        if reader.header().frame_bytes() > MAX_GIB_TO_ENLARGE << 30 {
             return Err(Error::input(format!(
                 "the limit for a volume to enlarge is {MAX_GIB_TO_ENLARGE} GiB"
             )));

@@ -57,8 +57,10 @@ impl Layers {
         if self.record_at_rest(source).is_none() && self.stale(&source.volume).next().is_none() {
             self.at_rest = Some((source.volume.revision(), self.quality(source)));
         }
-        let limit = if self.record_at_rest(source).is_some() { 0 } else { limit };
-        let stale: Vec<u32> = self.stale(&source.volume).take(limit).collect();
+        let stale: Vec<u32> = match self.record_at_rest(source) {
+            Some(_) => Vec::new(),
+            None => self.stale(&source.volume).take(limit).collect(),
+        };
         // Floats can say "nothing here", so what has not arrived is clear whatever the transfer function.
         let blanks = is_new && holds_nan && source.load != Load::Complete;
         let blank = (0..self.dims.z).filter(|z| blanks && !stale.contains(z)).collect();

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::files::write_atomically;
+use crate::files::{is_same, write_atomically};
 use crate::measure::compare::flip;
-use crate::measure::output::{UNLESS_FORCED, check_unused, is_same, make_folder, remove_earlier};
+use crate::measure::output::{UNLESS_FORCED, check_unused, make_folder, remove_earlier};
 use crate::{Picture, Result};
 
 const FIGURES: &str = "compare.json";
